@@ -1,0 +1,3 @@
+//! Tickwright for three dimensions, on `rapier3d`.
+
+pub use rapier3d as rapier;

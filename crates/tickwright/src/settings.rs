@@ -1,0 +1,172 @@
+use crate::policy::STEP_LIMIT;
+use crate::{Error, Policy};
+
+/// A ticker's settings, known to be valid. Each is described on [`SettingsBuilder`].
+///
+/// ```
+/// # use tickwright::{Policy, Settings};
+/// let settings = Settings::builder().hz(120.0).policy(Policy::Uniform).build()?;
+/// assert!(settings.to_builder().tolerance(f32::NAN).build().is_err());
+/// # Ok::<(), tickwright::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub(crate) hz: Option<f64>,
+    pub(crate) max_ticks_per_frame: u32,
+    pub(crate) policy: Policy,
+    pub(crate) tolerance: f32,
+    pub(crate) max_steps: u32,
+    pub(crate) budget: u32,
+    pub(crate) uniform_travel: f32,
+    pub(crate) uniform_max_steps: u32,
+    pub(crate) events: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            hz: None,
+            max_ticks_per_frame: 5,
+            policy: Policy::Local,
+            tolerance: 0.01,
+            max_steps: 128,
+            budget: 4096,
+            uniform_travel: 0.1,
+            uniform_max_steps: 4,
+            events: true,
+        }
+    }
+}
+
+impl Settings {
+    /// Starts from the defaults.
+    pub fn builder() -> SettingsBuilder {
+        Self::default().to_builder()
+    }
+
+    /// Starts from these settings.
+    pub fn to_builder(&self) -> SettingsBuilder {
+        SettingsBuilder(self.clone())
+    }
+
+    /// Ticks a second, or `None` where the rate is left to the world's own `dt`.
+    pub fn hz(&self) -> Option<f64> {
+        self.hz
+    }
+
+    /// How ticks are cut.
+    pub fn policy(&self) -> Policy {
+        self.policy
+    }
+}
+
+/// Gathers [`Settings`] and checks them once, in [`build`](Self::build).
+///
+/// Lengths are in metres, and are scaled by the world's `length_unit`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SettingsBuilder(Settings);
+
+impl SettingsBuilder {
+    /// Ticks a second, from 1 to 10,000. Default: the rate that the world's `integration_parameters.dt`
+    /// gives, which is 60 in a new world.
+    ///
+    /// Raise it if controls feel late; crashes are solid at any rate.
+    pub fn hz(mut self, hz: f64) -> Self {
+        self.0.hz = Some(hz);
+        self
+    }
+
+    /// The most ticks that one frame runs. Default: 5.
+    ///
+    /// Time past that is dropped, so that a slow frame can't make the next one slower. If the game runs in
+    /// slow motion on a slow machine, raise it or lower `hz`.
+    pub fn max_ticks_per_frame(mut self, ticks: u32) -> Self {
+        self.0.max_ticks_per_frame = ticks;
+        self
+    }
+
+    /// How ticks are cut. Default: [`Policy::Local`].
+    pub fn policy(mut self, policy: Policy) -> Self {
+        self.0.policy = policy;
+        self
+    }
+
+    /// How deep one step may take a pair before the tick is cut, in metres. Default: 0.01.
+    ///
+    /// The overlap seen stays within twice this. Lower it if small bodies visibly sink in; raise it to cut
+    /// fewer ticks. A pair that closes less than Rapier's prediction distance in a tick is never cut.
+    pub fn tolerance(mut self, metres: f32) -> Self {
+        self.0.tolerance = metres;
+        self
+    }
+
+    /// The most planned steps for one run through a tick, from 2 to 1,024. Default: 128.
+    ///
+    /// It bounds the cost of a crash that never settles, such as a body crushed against a wall. Raise it if
+    /// reports say that a cap was reached and bodies sink in.
+    pub fn max_steps(mut self, steps: u32) -> Self {
+        self.0.max_steps = steps;
+        self
+    }
+
+    /// The work that one crash group may take in a tick under [`Policy::Local`], in bodies times steps.
+    /// Default: 4,096.
+    ///
+    /// A group that would need more takes fewer, longer steps, and the report says so. Raise it if large
+    /// pile-ups sink in; lower it if they cost too much.
+    pub fn budget(mut self, body_steps: u32) -> Self {
+        self.0.budget = body_steps;
+        self
+    }
+
+    /// How far a pair may close in one step under [`Policy::Uniform`], in metres; also that policy's contact
+    /// prediction. Default: 0.1.
+    ///
+    /// Lower it if bodies that pass close by kick each other.
+    pub fn uniform_travel(mut self, metres: f32) -> Self {
+        self.0.uniform_travel = metres;
+        self
+    }
+
+    /// The most steps in a tick under [`Policy::Uniform`], from 1 to 1,024. Default: 4.
+    ///
+    /// Raise it if the fastest crashes sink in.
+    pub fn uniform_max_steps(mut self, steps: u32) -> Self {
+        self.0.uniform_max_steps = steps;
+        self
+    }
+
+    /// Whether the ticker follows touches and sensors, and reports their events. Default: true.
+    ///
+    /// Turn it off to save that work if the game reads neither. Rapier's event handlers are served either way.
+    pub fn events(mut self, events: bool) -> Self {
+        self.0.events = events;
+        self
+    }
+
+    /// The settings, or an error that names the first one out of its range.
+    pub fn build(self) -> Result<Settings, Error> {
+        let settings = self.0;
+        let length = |name, value: f32| {
+            Error::check(name, value, value.is_finite() && value > 0.0, "a length above zero")
+        };
+        let count = |name, value: u32| Error::check(name, value, value > 0, "at least 1");
+        let steps =
+            |name, value: u32| Error::check(name, value, (1..=STEP_LIMIT).contains(&value), "from 1 to 1024");
+        if let Some(hz) = settings.hz {
+            Error::check("hz", hz, (1.0..=10_000.0).contains(&hz), "from 1 to 10000")?;
+        }
+        if let Policy::Fixed(fixed) = settings.policy {
+            steps("Policy::Fixed", fixed)?;
+        }
+        count("max_ticks_per_frame", settings.max_ticks_per_frame)?;
+        length("tolerance", settings.tolerance)?;
+        let most = settings.max_steps;
+        Error::check("max_steps", most, (2..=STEP_LIMIT).contains(&most), "from 2 to 1024")?;
+        count("budget", settings.budget)?;
+        length("uniform_travel", settings.uniform_travel)?;
+        steps("uniform_max_steps", settings.uniform_max_steps)?;
+        Ok(settings)
+    }
+}
