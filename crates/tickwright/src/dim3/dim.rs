@@ -1,0 +1,61 @@
+//! All that the shared source needs to know about three dimensions.
+
+pub(super) use rapier3d::{self as rapier, parry};
+
+use parry::math::{AngVector, Rotation, Vector};
+use parry::shape::Shape;
+use rapier::dynamics::RigidBody;
+
+pub(super) fn spin_rate(spin: AngVector) -> f32 {
+    spin.length()
+}
+
+/// The part of a spin that moves points along `axis`.
+pub(super) fn spin_across(spin: AngVector, axis: Vector) -> f32 {
+    spin.cross(axis).length()
+}
+
+pub(super) fn rotation(turn: AngVector) -> Rotation {
+    Rotation::from_scaled_axis(turn)
+}
+
+/// The turn from one rotation to another, the short way round.
+pub(super) fn turn_between(from: Rotation, to: Rotation) -> AngVector {
+    (to * facing(from, to).inverse()).to_scaled_axis()
+}
+
+/// `rotation`, or its negative if that is nearer to `other`. The two quaternions are the same rotation, but
+/// Rapier turns a kinematic body the long way between opposite signs.
+pub(super) fn facing(rotation: Rotation, other: Rotation) -> Rotation {
+    if rotation.dot(other) < 0.0 { -rotation } else { rotation }
+}
+
+/// A bound on how fast a free body's spin changes, from torque and from tumbling, in rad/s².
+pub(super) fn spin_drift(body: &RigidBody, spin: AngVector) -> f32 {
+    let mass = body.mass_properties();
+    let mut torque = body.user_torque();
+    if body.gyroscopic_forces_enabled() && spin.length_squared() > 0.25 {
+        let axes = *body.rotation() * mass.local_mprops.principal_inertia_local_frame;
+        let momentum = axes * (mass.local_mprops.principal_inertia() * (axes.inverse() * spin));
+        torque -= spin.cross(momentum);
+    }
+    if torque == Vector::ZERO { 0.0 } else { (mass.effective_world_inv_inertia * torque).length() }
+}
+
+/// The normal of a piece with no thickness, such as a mesh is made of.
+pub(super) fn flat_normal(shape: &dyn Shape) -> Option<Vector> {
+    shape.as_triangle()?.normal()
+}
+
+/// Splits a velocity that is stored as numbers in a row, the linear part first.
+pub(super) fn split_velocity(row: &[f32]) -> (Vector, AngVector) {
+    (Vector::from_slice(row), Vector::from_slice(&row[3..]))
+}
+
+pub(super) fn rotation_numbers(rotation: Rotation) -> [f32; 4] {
+    rotation.to_array()
+}
+
+pub(super) fn spin_numbers(spin: AngVector) -> [f32; 3] {
+    spin.to_array()
+}

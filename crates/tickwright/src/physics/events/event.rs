@@ -1,0 +1,110 @@
+use super::dim::rapier::prelude::*;
+
+/// One side of a pair, by the game's own handles. They may be of something since removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Party {
+    /// `None` for a collider with no body.
+    pub body: Option<RigidBodyHandle>,
+    /// For a touch between bodies of several colliders, the one that touched first.
+    pub collider: ColliderHandle,
+}
+
+/// A body, or a collider that has none: what touches are counted between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Owner(u64);
+
+impl Party {
+    pub(crate) fn of(colliders: &ColliderSet, collider: ColliderHandle) -> Self {
+        Self { body: colliders[collider].parent(), collider }
+    }
+
+    pub(super) fn owner(self) -> Owner {
+        let (index, generation) =
+            self.body.map_or(self.collider.into_raw_parts(), RigidBodyHandle::into_raw_parts);
+        Owner(u64::from(self.body.is_none()) << 63 | u64::from(index) << 32 | u64::from(generation))
+    }
+}
+
+/// What an [`Event`] tells of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Two bodies gave each other a first impulse, or their gap came to zero.
+    ContactBegan,
+    /// They drew apart by more than Rapier's `allowed_linear_error`, or one was removed or disabled.
+    ContactEnded,
+    /// `b` came into the sensor `a`.
+    SensorEntered,
+    /// `b` left the sensor `a`, or one was removed or disabled.
+    SensorLeft,
+    /// `a`, which [ends at its first hit](crate::BodySettings::ends_at_first_hit), hit `b` and is disabled.
+    Spent,
+    /// `a` [broke](crate::BodySettings::breaks_at) under a blow from `b` and is disabled.
+    Broke,
+}
+
+impl EventKind {
+    /// The name that traces use, such as `contact_began`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ContactBegan => "contact_began",
+            Self::ContactEnded => "contact_ended",
+            Self::SensorEntered => "sensor_entered",
+            Self::SensorLeft => "sensor_left",
+            Self::Spent => "spent",
+            Self::Broke => "broke",
+        }
+    }
+}
+
+/// Something that happened between two bodies in a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// The first side. An event that ends a touch has its sides in the order of the one that began it.
+    pub a: Party,
+    /// The second side.
+    pub b: Party,
+    /// The tick's number.
+    pub tick: u64,
+    /// Where the touch began, in the world. For a sensor, where `b` was.
+    pub point: Vector,
+    /// The unit normal from `a` towards `b`. Zero for a sensor.
+    pub normal: Vector,
+    /// The impulse along the normal, in newton seconds: summed over the tick for `ContactBegan`, that of the
+    /// blow for `Spent` and `Broke`, and otherwise zero.
+    pub impulse: f32,
+}
+
+/// A tick's events, each with its time in the tick.
+#[derive(Clone, Default)]
+pub(crate) struct Timeline {
+    pub(super) tick: u64,
+    events: Vec<(f32, usize, Event)>,
+}
+
+impl Timeline {
+    pub(crate) fn start(&mut self, tick: u64) {
+        self.tick = tick;
+        self.events.clear();
+    }
+
+    /// Adds an event of this tick, and gives its place.
+    pub(crate) fn push(&mut self, time: f32, event: Event) -> usize {
+        let place = self.events.len();
+        self.events.push((time, place, Event { tick: self.tick, ..event }));
+        place
+    }
+
+    pub(super) fn add_impulse(&mut self, place: usize, impulse: f32) {
+        self.events[place].2.impulse += impulse;
+    }
+
+    pub(crate) fn in_order(&mut self) -> impl Iterator<Item = Event> {
+        self.events.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.events.drain(..).map(|(_, _, event)| event)
+    }
+}

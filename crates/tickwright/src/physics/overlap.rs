@@ -1,0 +1,53 @@
+//! Measures how far bodies have sunk into each other.
+
+use super::Party;
+use super::dim::rapier::prelude::*;
+use super::planner::{self, Limits, Mover};
+use super::survey::{Outlook, Survey, collide, id};
+use super::world::View;
+
+/// Two solid colliders that are inside each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// The first side.
+    pub a: Party,
+    /// The second side.
+    pub b: Party,
+    /// How far one would have to move to clear the other, in the world's units. For a mesh or a compound, it
+    /// is that of the deepest triangle or part.
+    pub depth: f32,
+}
+
+/// The deepest overlap between colliders that can collide, at their present poses.
+///
+/// It is for tests and tools, and costs about as much as a step.
+pub fn deepest_overlap(world: &PhysicsWorld) -> Option<Overlap> {
+    let world = View::of(world);
+    let mut survey = Survey::default();
+    let limits = Limits { tolerance: 1e-3 * world.parameters.length_unit, prediction: 0.0 };
+    survey.refresh(world, Outlook { limits, time: 0.0, spin_cap: 0.0 });
+    let bare = |handle| {
+        survey.mover(world, handle).map(|mut mover: Mover| {
+            mover.skin = 0.0;
+            mover
+        })
+    };
+    let mut deepest: Option<Overlap> = None;
+    let mut near = Vec::new();
+    for (a, _) in world.colliders.iter() {
+        let Some(first) = bare(a) else { continue };
+        survey.within(&first.swept_box(0.0, 0.0), &mut near);
+        for &b in near.iter().filter(|&&b| id(b) > id(a) && collide(world, None, [a, b])) {
+            let depth = bare(b).and_then(|second| planner::gap(&first, &second, 0.0)).map_or(0.0, |gap| -gap);
+            if depth > deepest.map_or(0.0, |deepest| deepest.depth) {
+                deepest = Some(Overlap {
+                    a: Party::of(world.colliders, a),
+                    b: Party::of(world.colliders, b),
+                    depth,
+                });
+            }
+        }
+    }
+    deepest
+}

@@ -1,0 +1,166 @@
+//! The rules: whether a pair is fast, and how long a step it can stand.
+
+use super::dim;
+use super::motion::Mover;
+use super::pieces;
+use super::sweep::{Gap, Sweep};
+
+/// The two lengths that a pair is judged by, in the world's units.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Limits {
+    /// How deep one step may take a pair.
+    pub(crate) tolerance: f32,
+    /// Within this gap the engine makes contacts.
+    pub(crate) prediction: f32,
+}
+
+impl Limits {
+    /// A mover that reaches no further than this in a tick is fast with no other such mover.
+    pub(crate) fn slow_reach(&self, thickness: f32) -> f32 {
+        self.thinned(thickness).hold / 2.0
+    }
+
+    /// The limits for a pair that is this thick together. Small bodies get less room than the tolerance, or
+    /// they would be through a mesh before they were ever deep in it.
+    fn thinned(&self, thickness: f32) -> Room {
+        let share = if thickness > 0.0 { (thickness / 2.0 / self.tolerance).clamp(0.05, 1.0) } else { 0.5 };
+        let depth = self.tolerance * share;
+        Room { depth, hold: (self.prediction * share).max(depth), precision: depth / 8.0 }
+    }
+}
+
+struct Room {
+    depth: f32,
+    /// How far a pair may close in a step, however near it starts.
+    hold: f32,
+    precision: f32,
+}
+
+impl Room {
+    /// The gap below which a pair that starts at `gap` needs a shorter step. An overlap that is already
+    /// there is the solver's to undo, and only its growth counts.
+    fn floor(&self, gap: f32) -> f32 {
+        (-self.depth).min(gap.max(0.0) - self.hold * 0.75).min(gap - self.depth / 2.0)
+    }
+}
+
+/// The longest step that a fast pair can stand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stride {
+    pub(crate) length: f32,
+    /// Whether the pair is struck in that step, rather than brought near.
+    pub(crate) blow: bool,
+    /// The gap at the start.
+    pub(crate) gap: f32,
+    pub(crate) closing_speed: f32,
+}
+
+/// `None` if one step of `time` holds the pair.
+pub(crate) fn stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stride> {
+    let room = limits.thinned(a.extent.thickness + b.extent.thickness);
+    if a.reach_towards(b, time) <= room.hold {
+        return None;
+    }
+    if let Some(mut sweep) = Sweep::new(a, b, time, room.precision)
+        && clears_a_face(&mut sweep, &room, limits)
+    {
+        return None;
+    }
+    let mut shortest: Option<Stride> = None;
+    pieces::for_each(a, b, time, limits.prediction, &mut |a, b| {
+        if let Some(stride) = convex_stride(a, b, limits, time)
+            && shortest.is_none_or(|shortest| stride.length < shortest.length)
+        {
+            shortest = Some(stride);
+        }
+    });
+    shortest
+}
+
+/// The cheap proof that settles most pairs: a car on the road, or in the next lane.
+fn clears_a_face(sweep: &mut Sweep, room: &Room, limits: Limits) -> bool {
+    for side in 0..2 {
+        let Some((gap, squarely)) = sweep.face_gap(side) else { continue };
+        sweep.accelerated = gap.width > limits.prediction;
+        // Beside an edge, the engine's contact may have another normal than this face's.
+        let reliable = sweep.accelerated || (squarely && gap.width > -room.hold);
+        if reliable && sweep.closes(gap, room.floor(gap.width)).is_none() {
+            return true;
+        }
+    }
+    false
+}
+
+fn convex_stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stride> {
+    let room = limits.thinned(a.extent.thickness + b.extent.thickness);
+    let mut sweep = Sweep::new(a, b, time, room.precision)?;
+    if clears_a_face(&mut sweep, &room, limits) {
+        return None;
+    }
+    let start = sweep.nearest(0.0);
+    let in_contact = start.width <= limits.prediction;
+    let touching = start.width <= room.precision * 2.0;
+    sweep.accelerated = !in_contact;
+    let floor = room.floor(start.width);
+    let stride = |length, blow, at: Gap| Stride {
+        length,
+        blow,
+        gap: start.width,
+        closing_speed: sweep.closing_speed(at),
+    };
+
+    let Some(deep) = sweep.reaches(start, floor) else {
+        // The pair passes clear. But a contact's normal is fixed for the step, so the engine would stop it at
+        // a wall that is not there: a ghost. A mesh's inner edges are left to Rapier's own correction.
+        let is_flat = |mover: &Mover| dim::flat_normal(mover.shape).is_some();
+        if !in_contact || touching || is_flat(a) || is_flat(b) || sweep.reaches(start, 0.0).is_some() {
+            return None;
+        }
+        return Some(stride(sweep.closes(start, 0.0)?, false, start));
+    };
+    if !in_contact {
+        let near = sweep.reaches(start, room.precision.min(limits.prediction / 4.0)).unwrap_or(deep);
+        Some(stride(near.time, false, near))
+    } else if touching || start.axis.dot(deep.axis) > 0.9995 {
+        Some(stride(deep.time, true, start))
+    } else {
+        // The normal still turns as they near, and the blow must have the last one.
+        Some(stride(sweep.closes(start, 0.0).unwrap_or(deep.time), false, start))
+    }
+}
+
+/// When two movers first come near.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meeting {
+    pub(crate) time: f32,
+    pub(crate) closing_speed: f32,
+}
+
+/// The first meeting to within `distance` in `time`. Of the pieces that meet, the fastest gives the speed.
+pub(crate) fn meeting(a: &Mover, b: &Mover, distance: f32, precision: f32, time: f32) -> Option<Meeting> {
+    let mut first: Option<Meeting> = None;
+    pieces::for_each(a, b, time, distance + precision, &mut |a, b| {
+        let Some(sweep) = Sweep::new(a, b, time, precision) else { return };
+        let clear = (0..2)
+            .filter_map(|side| sweep.face_gap(side))
+            .any(|(gap, _)| sweep.closes(gap, distance).is_none());
+        if !clear && let Some(gap) = sweep.reaches(sweep.nearest(0.0), distance) {
+            let closing_speed = sweep.closing_speed(gap);
+            let first = first.get_or_insert(Meeting { time: gap.time, closing_speed });
+            first.time = first.time.min(gap.time);
+            first.closing_speed = first.closing_speed.max(closing_speed);
+        }
+    });
+    first
+}
+
+/// The gap between two movers now, negative where they overlap, if it is at most `within`.
+pub(crate) fn gap(a: &Mover, b: &Mover, within: f32) -> Option<f32> {
+    let mut least = f32::INFINITY;
+    pieces::for_each(a, b, 0.0, within, &mut |a, b| {
+        if let Some(sweep) = Sweep::new(a, b, 0.0, 0.0) {
+            least = least.min(sweep.nearest(0.0).width);
+        }
+    });
+    (least <= within).then_some(least)
+}

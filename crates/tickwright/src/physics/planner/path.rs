@@ -1,0 +1,67 @@
+//! Where a shape really went in a tick.
+
+use super::dim::parry;
+use super::motion::{Extent, Motion, Mover};
+use parry::bounding_volume::{Aabb, BoundingVolume};
+use parry::math::{Pose, Vector};
+use parry::shape::Shape;
+
+/// A time in the tick, and a pose at it.
+pub(crate) type Key = (f32, Pose);
+
+/// A shape that moves steadily from key to key.
+#[derive(Clone, Copy)]
+pub(crate) struct Path<'a> {
+    pub(crate) shape: &'a dyn Shape,
+    pub(crate) extent: Extent,
+    pub(crate) skin: f32,
+    /// What it turns about, in its own frame.
+    pub(crate) pivot: Vector,
+    /// Two at least, in order of time.
+    pub(crate) keys: &'a [Key],
+}
+
+/// A stretch of time in which two paths both move steadily.
+pub(crate) struct Leg<'a> {
+    pub(crate) start: f32,
+    pub(crate) length: f32,
+    pub(crate) movers: [Mover<'a>; 2],
+}
+
+impl<'a> Path<'a> {
+    fn mover(&self, key: usize) -> (Mover<'a>, f32) {
+        let ((start, from), (end, to)) = (self.keys[key], self.keys[key + 1]);
+        let motion = Motion::between(&from, &to, self.pivot, end - start);
+        (Mover::new(self.shape, self.extent, self.skin, from, motion), end - start)
+    }
+
+    fn movers(&self) -> impl Iterator<Item = (Mover<'a>, f32)> {
+        (0..self.keys.len() - 1).map(|key| self.mover(key))
+    }
+
+    pub(crate) fn swept_box(&self, margin: f32) -> Aabb {
+        self.movers()
+            .fold(Aabb::new_invalid(), |all, (mover, time)| all.merged(&mover.swept_box(time, margin)))
+    }
+
+    /// How far any point of it may have travelled.
+    pub(crate) fn length(&self) -> f32 {
+        self.movers().map(|(mover, time)| mover.reach(time)).sum()
+    }
+
+    /// The legs of this path and another that covers the same time.
+    pub(crate) fn legs(self, other: Self) -> impl Iterator<Item = Leg<'a>> {
+        let paths = [self, other];
+        let mut keys = [0, 0];
+        let mut start = self.keys[0].0;
+        std::iter::from_fn(move || {
+            let ends = [paths[0].keys.get(keys[0] + 1)?.0, paths[1].keys.get(keys[1] + 1)?.0];
+            let end = ends[0].min(ends[1]);
+            let movers = [0, 1].map(|i| paths[i].mover(keys[i]).0.after(start - paths[i].keys[keys[i]].0));
+            let leg = Leg { start, length: end - start, movers };
+            keys = [0, 1].map(|i| keys[i] + usize::from(ends[i] == end));
+            start = end;
+            Some(leg)
+        })
+    }
+}

@@ -1,0 +1,199 @@
+//! Follows the gap between two convex pieces through time.
+//!
+//! The distance between two shapes' extreme points along any axis is never more than their real gap. So an
+//! axis along which they stay apart proves that they do, and the time at which it closes is safe to skip to.
+
+use super::dim::{self, parry};
+use super::motion::{ACCELERATED, Mover};
+use parry::math::{DIM, Pose, Vector};
+use parry::query::{DefaultQueryDispatcher, QueryDispatcher};
+use parry::shape::SupportMap;
+
+/// After this many axes the pair is taken to hit: too early is safe, too late is not.
+const MAX_AXES: usize = 16;
+const MAX_SAMPLES: usize = 32;
+
+/// The gap along an axis at some time. It is negative where the pieces overlap.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gap {
+    pub(super) time: f32,
+    pub(super) width: f32,
+    /// From the first piece towards the second.
+    pub(super) axis: Vector,
+}
+
+pub(super) struct Sweep<'a> {
+    a: Mover<'a>,
+    b: Mover<'a>,
+    supports: [&'a dyn SupportMap; 2],
+    horizon: f32,
+    /// The error that is allowed in a gap.
+    precision: f32,
+    /// Whether forces count: not once contacts exist, which hold any force.
+    pub(super) accelerated: bool,
+}
+
+impl<'a> Sweep<'a> {
+    /// `None` unless both are convex.
+    pub(super) fn new(a: &Mover<'a>, b: &Mover<'a>, horizon: f32, precision: f32) -> Option<Self> {
+        let supports = [a.shape.as_support_map()?, b.shape.as_support_map()?];
+        // Far from the world's origin, an `f32` is too coarse for gaps of a millimetre.
+        let origin = b.pose.translation;
+        let [a, b] = [a, b].map(|mover| {
+            let mut mover = *mover;
+            mover.pose.translation -= origin;
+            mover.motion.pivot -= origin;
+            mover
+        });
+        Some(Self { a, b, supports, horizon, precision, accelerated: true })
+    }
+
+    /// The gap at the start along the face of one piece that looks at the other, where it is a box or is
+    /// flat; and whether the other lies squarely before that face. It costs far less than `nearest`.
+    pub(super) fn face_gap(&self, side: usize) -> Option<(Gap, bool)> {
+        let poses = [self.a.pose, self.b.pose];
+        let (axis, squarely) = self.face(side, &poses)?;
+        Some((Gap { time: 0.0, width: self.width(&poses, axis, 0.0), axis }, squarely))
+    }
+
+    fn face(&self, side: usize, poses: &[Pose; 2]) -> Option<(Vector, bool)> {
+        let (owner, other, sign) = if side == 0 { (&self.a, &self.b, 1.0) } else { (&self.b, &self.a, -1.0) };
+        let centre = poses[side].inverse_transform_point(poses[1 - side] * other.extent.centre);
+        let (normal, squarely) = if let Some(cuboid) = owner.shape.as_cuboid() {
+            let outside = centre.abs() - cuboid.half_extents;
+            let facing = outside.max_position();
+            let mut normal = Vector::ZERO;
+            normal[facing] = centre[facing].signum();
+            (normal, (0..DIM).all(|i| i == facing || outside[i] <= 0.0))
+        } else {
+            let normal = dim::flat_normal(owner.shape)?;
+            (normal * normal.dot(centre - owner.extent.centre).signum(), true)
+        };
+        Some((poses[side].transform_vector(normal) * sign, squarely))
+    }
+
+    /// The gap along the line between the nearest points.
+    pub(super) fn nearest(&self, time: f32) -> Gap {
+        let poses = self.poses(time);
+        let relative = poses[0].inv_mul(&poses[1]);
+        let contact = DefaultQueryDispatcher.contact(&relative, self.a.shape, self.b.shape, f32::MAX);
+        // Parry's normal is poor where shapes just touch, so the best of several candidates is taken.
+        let between = poses[1] * self.b.extent.centre - poses[0] * self.a.extent.centre;
+        let along = |axis| Gap { time, width: self.width(&poses, axis, time), axis };
+        let found =
+            contact.ok().flatten().and_then(|hit| poses[0].transform_vector(hit.normal1).try_normalize());
+        (0..2).filter_map(|side| Some(self.face(side, &poses)?.0)).chain(found).map(along).fold(
+            along(between.normalize_or(Vector::Y)),
+            |best, gap| if gap.width > best.width { gap } else { best },
+        )
+    }
+
+    /// The gap when it first shrinks to `level`, if it does before the horizon.
+    pub(super) fn reaches(&self, start: Gap, level: f32) -> Option<Gap> {
+        let mut gap = start;
+        for _ in 0..MAX_AXES {
+            if gap.width <= level + self.precision {
+                break;
+            }
+            gap = self.nearest(self.closes(gap, level)?);
+        }
+        Some(gap)
+    }
+
+    /// A time up to which the gap stays above `level`, by its one axis; `None` if it does to the horizon.
+    pub(super) fn closes(&self, gap: Gap, level: f32) -> Option<f32> {
+        let (a, b) = (&self.a, &self.b);
+        let left = self.horizon - gap.time;
+        let turning = dim::spin_across(a.motion.spin, gap.axis) * a.arm
+            + dim::spin_across(b.motion.spin, gap.axis) * b.arm;
+        let straight = (a.motion.velocity - b.motion.velocity).dot(gap.axis);
+        let speed = straight + turning + self.doubt(gap.axis) * (self.horizon + gap.time);
+        let room = gap.width - level;
+        if room <= 0.0 {
+            return Some(gap.time);
+        } else if speed * left <= room {
+            return None;
+        }
+        let mut latest = gap.time + room / speed;
+        if turning * left > self.precision {
+            // The axis may stay put or turn with either piece: a rider on a turntable needs the latter.
+            for rider in [None, Some(0), Some(1)] {
+                if rider.is_none_or(|side| [a, b][side].spin_rate > 0.0) {
+                    latest = latest.max(self.closes_turning(gap, level, rider)?);
+                }
+            }
+        }
+        Some(latest)
+    }
+
+    fn closes_turning(&self, gap: Gap, level: f32, rider: Option<usize>) -> Option<f32> {
+        let local_axis = rider.map(|side| (side, self.poses(gap.time)[side].rotation.inverse() * gap.axis));
+        let room_at = |time| {
+            let poses = self.poses(time);
+            let turned = |(side, axis): (usize, Vector)| poses[side].transform_vector(axis);
+            self.width(&poses, local_axis.map_or(gap.axis, turned), time) - level
+        };
+        // Between samples a point's path bends away from its chord by no more than twice the precision.
+        let bend = |mover: &Mover| mover.arm * mover.spin_rate * mover.spin_rate;
+        let interval = (16.0 * self.precision / (bend(&self.a) + bend(&self.b))).sqrt();
+        let mut safe = (gap.time, gap.width - level);
+        for _ in 0..MAX_SAMPLES {
+            let time = (safe.0 + interval).min(self.horizon);
+            let sample = (time, room_at(time));
+            if sample.1 < 0.0 {
+                return Some(crossing(safe, sample, self.precision, room_at));
+            } else if time >= self.horizon {
+                return None;
+            }
+            safe = sample;
+        }
+        Some(safe.0)
+    }
+
+    /// How fast the nearest points approach.
+    pub(super) fn closing_speed(&self, gap: Gap) -> f32 {
+        let (a, b) = (&self.a, &self.b);
+        if a.spin_rate + b.spin_rate == 0.0 {
+            return (a.motion.velocity - b.motion.velocity).dot(gap.axis).max(0.0);
+        }
+        // A face has many nearest points, each at its own speed, so the gap itself is measured.
+        let instant = self.horizon / 16.0;
+        let later = self.width(&self.poses(gap.time + instant), gap.axis, gap.time);
+        ((gap.width - later) / instant).max(0.0)
+    }
+
+    fn poses(&self, time: f32) -> [Pose; 2] {
+        [self.a.pose_at(time), self.b.pose_at(time)]
+    }
+
+    fn width(&self, poses: &[Pose; 2], axis: Vector, time: f32) -> f32 {
+        let near = self.supports[0].support_point(&poses[0], axis);
+        let far = self.supports[1].support_point(&poses[1], -axis);
+        let doubt = if time > 0.0 { self.doubt(axis) * time * time } else { 0.0 };
+        (far - near).dot(axis) - self.a.skin - self.b.skin - doubt
+    }
+
+    /// How much of the gap forces and tumbling may take, over time squared.
+    fn doubt(&self, axis: Vector) -> f32 {
+        let (a, b) = (&self.a.motion, &self.b.motion);
+        let mut doubt = a.spin_drift * self.a.arm + b.spin_drift * self.b.arm;
+        if self.accelerated {
+            doubt += a.acceleration.dot(axis).max(0.0) + (-b.acceleration.dot(axis)).max(0.0);
+        }
+        doubt * ACCELERATED
+    }
+}
+
+/// Narrows down where `room` passes zero, between a `(time, room)` above it and one below.
+fn crossing(mut above: (f32, f32), mut below: (f32, f32), precision: f32, room: impl Fn(f32) -> f32) -> f32 {
+    for _ in 0..8 {
+        let share = (above.1 / (above.1 - below.1)).clamp(0.1, 0.9);
+        let time = above.0 + (below.0 - above.0) * share;
+        let sample = (time, room(time));
+        *(if sample.1 < 0.0 { &mut below } else { &mut above }) = sample;
+        if above.1 < precision / 2.0 {
+            break;
+        }
+    }
+    above.0
+}

@@ -1,0 +1,86 @@
+//! What a tick did.
+
+use std::sync::Arc;
+
+use super::{Event, Party};
+
+/// A pair that closed faster than one step could hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cut {
+    /// The first side.
+    pub a: Party,
+    /// The second side.
+    pub b: Party,
+    /// The fastest that their gap shrank, in the world's units a second.
+    pub closing_speed: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Facts {
+    pub(super) tick: u64,
+    pub(super) steps: u32,
+    pub(super) capped: bool,
+    pub(super) whole_world: bool,
+    pub(super) cuts: Vec<Cut>,
+    pub(super) events: Vec<Event>,
+}
+
+/// What one tick did. It borrows nothing, and is cheap to clone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report(Arc<Facts>);
+
+impl Report {
+    /// The tick's number. The first is 1.
+    pub fn tick(&self) -> u64 {
+        self.0.tick
+    }
+
+    /// The most steps that any body took, redone ones included: 1 in a calm tick.
+    pub fn steps(&self) -> u32 {
+        self.0.steps
+    }
+
+    /// Whether any body took more than one step.
+    pub fn is_cut(&self) -> bool {
+        self.0.steps > 1
+    }
+
+    /// The pairs that made the tick be cut. There are none where only `min_steps` or a fixed policy did.
+    pub fn cuts(&self) -> &[Cut] {
+        &self.0.cuts
+    }
+
+    /// Whether some pair needed more steps than `max_steps`, `budget` or `uniform_max_steps` allow, and so
+    /// may have sunk in deeper than the tolerance.
+    pub fn capped(&self) -> bool {
+        self.0.capped
+    }
+
+    /// Whether every body took the extra steps. Under the local policy that happens only when a crash group
+    /// can't be copied: it has a multibody, a soft body, a custom shape, or a collider with a contact hook.
+    pub fn whole_world(&self) -> bool {
+        self.0.whole_world
+    }
+
+    /// The tick's events, in the order that they happened.
+    pub fn events(&self) -> &[Event] {
+        &self.0.events
+    }
+
+    /// Blank facts for another tick, in the same memory unless the game still holds this report.
+    pub(super) fn renew(&mut self, tick: u64) -> &mut Facts {
+        if self.is_shared() {
+            *self = Self::default();
+        }
+        let facts = Arc::make_mut(&mut self.0);
+        (facts.tick, facts.steps, facts.capped, facts.whole_world) = (tick, 1, false, false);
+        facts.cuts.clear();
+        facts.events.clear();
+        facts
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+}

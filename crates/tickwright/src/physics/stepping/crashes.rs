@@ -1,0 +1,148 @@
+//! Gathers the bodies of each crash into a group that touches nothing that moves outside it.
+
+use super::Map;
+use super::dim::rapier::prelude::*;
+use super::planner;
+use super::rules::Rules;
+use super::side_world::Outcome;
+use super::survey::{Survey, collide};
+use super::world::View;
+
+#[derive(Default)]
+pub(super) struct Group {
+    /// Dynamic bodies, which are this group's alone. None once it has merged into another.
+    pub(super) members: Vec<RigidBodyHandle>,
+    /// Colliders of the level and of kinematic bodies. Nothing moves them, so groups can share them.
+    pub(super) scenery: Vec<ColliderHandle>,
+    /// Whether it has a fast pair, and not only stiff joints.
+    pub(super) crashing: bool,
+    pub(super) runs: u32,
+    /// Steps in all its runs.
+    pub(super) steps: u32,
+    /// `None` until it has run as it now stands.
+    pub(super) outcome: Option<Outcome>,
+}
+
+#[derive(Default)]
+pub(super) struct Crashes {
+    pub(super) groups: Vec<Group>,
+    owners: Map<RigidBodyHandle, usize>,
+    near: Vec<ColliderHandle>,
+}
+
+/// A surveyed world at the start of a tick.
+#[derive(Clone, Copy)]
+pub(super) struct Start<'a> {
+    pub(super) world: View<'a>,
+    pub(super) rules: Rules<'a>,
+    pub(super) survey: &'a Survey,
+}
+
+impl Crashes {
+    pub(super) fn group_of(&self, body: Option<RigidBodyHandle>) -> Option<usize> {
+        self.owners.get(&body?).copied()
+    }
+
+    pub(super) fn new_group(&mut self) -> usize {
+        self.groups.push(Group::default());
+        self.groups.len() - 1
+    }
+
+    /// Adds a body to a group, with all that is jointed to it or may come near it, and so on outwards.
+    /// `margin` is how far the crash may throw it off its course; each gap on the way uses some of that up.
+    ///
+    /// Gives the group that it ends up in, which is another if the two have merged.
+    pub(super) fn enlist(
+        &mut self,
+        start: Start,
+        mut group: usize,
+        body: RigidBodyHandle,
+        margin: f32,
+    ) -> usize {
+        let mut queue = Vec::new();
+        self.claim(&mut group, body, margin, &mut queue);
+        let mut next = 0;
+        while let Some(&(body, margin)) = queue.get(next) {
+            next += 1;
+            for (a, b, ..) in start.world.impulse_joints.attached_enabled_joints(body) {
+                let other = if a == body { b } else { a };
+                if start.world.bodies[other].is_dynamic() && start.world.bodies[other].is_enabled() {
+                    self.claim(&mut group, other, margin, &mut queue);
+                }
+            }
+            for &collider in start.world.bodies[body].colliders() {
+                self.enlist_neighbours(start, &mut group, collider, margin, &mut queue);
+            }
+        }
+        group
+    }
+
+    fn enlist_neighbours(
+        &mut self,
+        start: Start,
+        group: &mut usize,
+        collider: ColliderHandle,
+        margin: f32,
+        queue: &mut Vec<(RigidBodyHandle, f32)>,
+    ) {
+        let Start { world, rules, survey } = start;
+        let Some(mover) = survey.mover(world, collider) else { return };
+        let (prediction, precision) = (rules.limits.prediction, rules.limits.tolerance / 4.0);
+        let mut near = std::mem::take(&mut self.near);
+        survey.within(&mover.swept_box(rules.dt, prediction + margin), &mut near);
+        for &other in &near {
+            let (pair, body) = ([collider, other], world.dynamic_parent(other));
+            if self.group_of(body) == Some(*group) || !collide(world, rules.hooks, pair) {
+                continue;
+            }
+            let Some(body) = body else {
+                self.groups[*group].scenery.push(other);
+                continue;
+            };
+            let Some(other) = survey.mover(world, other) else { continue };
+            // A pair that is not kept solid matters only if it has contacts already.
+            let (time, margin) = if rules.is_solid(world, pair) { (rules.dt, margin) } else { (0.0, 0.0) };
+            if planner::meeting(&mover, &other, prediction + margin, precision, time).is_some() {
+                let gap = if margin > 0.0 { planner::gap(&mover, &other, margin) } else { None };
+                self.claim(group, body, gap.map_or(0.0, |gap| margin - gap.max(0.0)), queue);
+            }
+        }
+        self.near = near;
+    }
+
+    fn claim(
+        &mut self,
+        group: &mut usize,
+        body: RigidBodyHandle,
+        margin: f32,
+        queue: &mut Vec<(RigidBodyHandle, f32)>,
+    ) {
+        match self.group_of(Some(body)) {
+            Some(owner) => *group = self.merge(*group, owner),
+            None => {
+                self.owners.insert(body, *group);
+                self.groups[*group].members.push(body);
+                self.groups[*group].outcome = None;
+                queue.push((body, margin));
+            }
+        }
+    }
+
+    /// Makes two groups one, and gives that.
+    pub(super) fn merge(&mut self, a: usize, b: usize) -> usize {
+        if a == b {
+            return a;
+        }
+        let (kept, gone) =
+            if self.groups[a].members.len() >= self.groups[b].members.len() { (a, b) } else { (b, a) };
+        let gone = std::mem::take(&mut self.groups[gone]);
+        self.owners.extend(gone.members.iter().map(|&body| (body, kept)));
+        let group = &mut self.groups[kept];
+        group.members.extend(gone.members);
+        group.scenery.extend(gone.scenery);
+        group.crashing |= gone.crashing;
+        (group.runs, group.steps, group.outcome) =
+            (group.runs.max(gone.runs), group.steps.max(gone.steps), None);
+        kept
+    }
+}

@@ -1,0 +1,105 @@
+//! The policies of equal steps: plain, fixed and uniform.
+
+use super::dim::rapier::prelude::*;
+use super::planner::{self, Limits};
+use super::rules::{Rules, is_level};
+use super::run::{Pace, Run};
+use super::soft_ccd::SoftCcd;
+use super::survey::{Outlook, Survey};
+use super::world::WorldParts;
+
+/// A set number of equal steps.
+pub(super) struct Equal {
+    steps: u32,
+    /// Whether sensors need a survey; not known before the first step.
+    surveys: Option<bool>,
+}
+
+impl Equal {
+    pub(super) fn new(steps: u32) -> Self {
+        Self { steps, surveys: None }
+    }
+
+    pub(super) fn plain() -> Self {
+        Self { steps: 1, surveys: Some(false) }
+    }
+}
+
+impl Pace for Equal {
+    fn next(
+        &mut self,
+        world: &mut WorldParts,
+        rules: Rules,
+        survey: &mut Survey,
+        outlook: Outlook,
+        run: &mut Run,
+    ) -> IntegrationParameters {
+        let has_sensors = || world.colliders.iter().any(|(_, collider)| collider.is_sensor());
+        if *self.surveys.get_or_insert_with(|| rules.settings.events && has_sensors()) {
+            survey.refresh(world.view(), outlook);
+        }
+        IntegrationParameters { dt: outlook.time / (self.steps - run.steps) as f32, ..*world.parameters }
+    }
+
+    fn surveyed(&self) -> bool {
+        self.surveys == Some(true)
+    }
+}
+
+/// As many equal steps as the fastest pair of moving bodies needs, with soft CCD against the level.
+pub(super) struct Uniform {
+    steps: u32,
+    soft_ccd: SoftCcd,
+}
+
+impl Uniform {
+    pub(super) fn new(least: u32) -> Self {
+        Self { steps: least, soft_ccd: SoftCcd::default() }
+    }
+}
+
+impl Pace for Uniform {
+    fn next(
+        &mut self,
+        world: &mut WorldParts,
+        rules: Rules,
+        survey: &mut Survey,
+        outlook: Outlook,
+        run: &mut Run,
+    ) -> IntegrationParameters {
+        let (view, most) = (world.view(), rules.settings.uniform_max_steps);
+        let travel = rules.settings.uniform_travel * view.parameters.length_unit;
+        let limits = Limits { prediction: travel, ..rules.limits };
+        survey.refresh(view, Outlook { limits, ..outlook });
+        for pair in survey.pairs().filter(|&pair| rules.is_solid(view, pair)) {
+            let Some([a, b]) = survey.movers(view, pair) else { continue };
+            if pair.iter().any(|&collider| is_level(view, collider)) {
+                if planner::stride(&a, &b, limits, outlook.time).is_some() {
+                    self.soft_ccd.want(pair);
+                }
+            } else if run.steps == 0
+                && a.reach_towards(&b, rules.dt) > travel
+                && let Some(meeting) = planner::meeting(&a, &b, 0.0, limits.tolerance / 8.0, rules.dt)
+            {
+                // The allowance keeps rounding from adding a step at an exact multiple.
+                let needed = (meeting.closing_speed * rules.dt / travel - 1e-4).ceil() as u32;
+                if needed > 1 {
+                    run.note_cut(pair, meeting.closing_speed);
+                    run.capped |= needed > most;
+                    self.steps = self.steps.max(needed.min(most));
+                }
+            }
+        }
+        let parameters = IntegrationParameters {
+            dt: outlook.time / (self.steps - run.steps) as f32,
+            normalized_prediction_distance: rules.settings.uniform_travel,
+            ..*world.parameters
+        };
+        self.soft_ccd.lend(world, &parameters);
+        parameters
+    }
+
+    fn after_step(&mut self, world: &mut WorldParts) {
+        self.soft_ccd.take_back(world);
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds what a group's bodies came near that its side world did not hold.
+
+use super::crashes::{Crashes, Start};
+use super::dim::{parry, rapier::prelude::*};
+use super::planner::{self, Key, Path};
+use super::survey::id;
+use parry::bounding_volume::BoundingVolume;
+use parry::partitioning::{Bvh, BvhBuildStrategy};
+
+/// A member's collider came near `other`, so its group must grow and run again.
+pub(super) struct Escape {
+    pub(super) member: ColliderHandle,
+    pub(super) other: ColliderHandle,
+    /// How far the member went in the tick.
+    pub(super) travel: f32,
+}
+
+/// Replaces `sensed` with the pairs of a member and what it may have sensed or been sensed by.
+pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHandle; 2]>) -> Vec<Escape> {
+    let Start { world, rules, survey } = start;
+    let mut members = Vec::new();
+    for (group, outcome) in
+        crashes.groups.iter().enumerate().filter_map(|(i, group)| Some((i, group.outcome.as_ref()?)))
+    {
+        for (&collider, keys) in &outcome.paths {
+            members.extend(survey.path(world, collider, keys).map(|path| (group, collider, path)));
+        }
+    }
+    let boxes: Vec<_> =
+        members.iter().map(|(.., path)| path.swept_box(rules.limits.prediction / 2.0)).collect();
+    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+
+    let (mut escapes, mut near) = (Vec::new(), Vec::new());
+    sensed.clear();
+    for (&(group, member, path), aabb) in members.iter().zip(&boxes) {
+        let mut check = |other: ColliderHandle, other_path: Option<Path>, held: bool| {
+            let pair = [member, other];
+            if pair.iter().any(|&one| world.colliders[one].is_sensor()) {
+                sensed.push(pair);
+            } else if !held
+                && rules.is_solid(world, pair)
+                && other_path.is_some_and(|other| meet(start, path, other))
+            {
+                escapes.push(Escape { member, other, travel: path.length() });
+            }
+        };
+        survey.within(aabb, &mut near);
+        for &other in
+            near.iter().filter(|&&other| crashes.group_of(world.colliders[other].parent()).is_none())
+        {
+            let Some(mover) = survey.mover(world, other) else { continue };
+            let keys: [Key; 2] = [(0.0, mover.pose), (rules.dt, mover.pose_at(rules.dt))];
+            let held =
+                crashes.groups[group].scenery.binary_search_by_key(&id(other), |&held| id(held)).is_ok();
+            check(other, survey.path(world, other, &keys), held);
+        }
+        for other in tree
+            .intersect_aabb(aabb)
+            .map(|other| other as usize)
+            .filter(|&other| boxes[other].intersects(aabb))
+        {
+            let (other_group, other, other_path) = members[other];
+            if id(other) > id(member) {
+                check(other, Some(other_path), other_group == group);
+            }
+        }
+    }
+    escapes.sort_unstable_by_key(|escape| (id(escape.member), id(escape.other)));
+    escapes
+}
+
+fn meet(start: Start, a: Path, b: Path) -> bool {
+    let limits = start.rules.limits;
+    a.legs(b).any(|leg| {
+        let [a, b] = &leg.movers;
+        planner::meeting(a, b, limits.prediction / 2.0, limits.tolerance / 8.0, leg.length).is_some()
+    })
+}

@@ -1,0 +1,84 @@
+//! Takes a world through one tick, under each policy.
+
+mod carry;
+mod crashes;
+mod equal;
+mod escapes;
+mod impacts;
+mod local;
+mod planned;
+mod rules;
+mod run;
+mod side_world;
+mod soft_ccd;
+mod witness;
+mod write_back;
+
+use super::dim::{self, rapier::prelude::*};
+use super::report::{self, Facts};
+use super::survey::{self, Survey};
+use super::world::{self, WorldParts};
+use super::{Map, Touch, events, planner};
+use crate::{Policy, Settings};
+use equal::{Equal, Uniform};
+use planned::Planned;
+use rules::Rules;
+use run::Pace;
+use witness::{Ledgers, MainWitness};
+
+pub(super) use rules::{Callbacks, Overrides};
+
+/// All that is kept from tick to tick. Only the overrides affect how bodies move.
+#[derive(Clone, Default)]
+pub(super) struct Stepper {
+    pub(super) overrides: Overrides,
+    survey: Survey,
+    ledgers: Ledgers,
+}
+
+impl Stepper {
+    pub(super) fn tick(
+        &mut self,
+        world: &mut WorldParts,
+        settings: &Settings,
+        dt: f32,
+        callbacks: Callbacks,
+        facts: &mut Facts,
+    ) {
+        self.overrides.drop_removed(world.view());
+        self.ledgers.timeline.start(facts.tick);
+        let rules = Rules::new(world.parameters, settings, &self.overrides, callbacks, dt);
+        let (survey, ledgers) = (&mut self.survey, &mut self.ledgers);
+        let policy = if dt > 0.0 { settings.policy } else { Policy::Plain };
+        if policy != Policy::Plain {
+            carry::turn_kinematics_the_short_way(world);
+        }
+        if policy != Policy::Local || local::tick(world, rules, survey, ledgers, facts).is_err() {
+            let least = self.overrides.least_steps(world.view());
+            let pace: &mut dyn Pace = match policy {
+                Policy::Plain => &mut Equal::plain(),
+                Policy::Fixed(steps) => &mut Equal::new(steps.max(least)),
+                Policy::Uniform => &mut Uniform::new(least),
+                Policy::Adaptive | Policy::Local => &mut Planned::for_main_world(least, settings.max_steps),
+            };
+            let mut witness = MainWitness::new(ledgers, rules);
+            let run = run::through_tick(world, rules, survey, pace, &mut witness);
+            witness.finish(world);
+            facts.whole_world = run.steps > 1;
+            run.report(facts, |collider| events::Party::of(world.colliders, collider));
+        }
+        facts.events.extend(self.ledgers.timeline.in_order());
+    }
+
+    pub(super) fn touches(&self) -> impl Iterator<Item = &Touch> {
+        self.ledgers.touches.iter()
+    }
+
+    pub(super) fn touch(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<&Touch> {
+        self.ledgers.touches.between(a, b)
+    }
+
+    pub(super) fn forget_touches(&mut self) {
+        (self.ledgers.touches, self.ledgers.sensors) = Default::default();
+    }
+}

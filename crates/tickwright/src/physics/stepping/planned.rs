@@ -1,0 +1,173 @@
+//! Steps planned one by one: up to just short of a touch, through the blow, and on to the next.
+
+use super::dim::rapier::prelude::*;
+use super::planner::{self, Stride};
+use super::rules::Rules;
+use super::run::{Pace, Run};
+use super::soft_ccd::SoftCcd;
+use super::survey::{MAX_TURN, Outlook, Survey, id};
+use super::world::{View, WorldParts};
+
+/// Solver passes in a step that starts from no impulses. With Rapier's one, a square blow overshoots, and
+/// cars with no restitution fly apart spinning.
+const COLD_PASSES: usize = 16;
+
+/// Rapier's rotation falls short of the true one by the cube of the angle, so a substep turns at most this.
+const SUBSTEP_TURN: f32 = 0.2;
+
+/// The shortest step, as a share of the tick.
+const SHORTEST: f32 = 1.0 / 4096.0;
+
+/// A pair that one step would not hold.
+#[derive(Clone, Copy)]
+pub(super) struct FastPair {
+    pub(super) pair: [ColliderHandle; 2],
+    pub(super) stride: Stride,
+}
+
+/// Replaces `fast` with the fast pairs of a surveyed world, in the order of their handles. Gives the fastest
+/// spin among the bodies that are near another.
+pub(super) fn find_fast(
+    world: View,
+    rules: Rules,
+    survey: &Survey,
+    time: f32,
+    fast: &mut Vec<FastPair>,
+) -> f32 {
+    fast.clear();
+    let mut spin_rate = 0.0_f32;
+    for pair in survey.pairs().filter(|&pair| rules.is_solid(world, pair)) {
+        let Some([a, b]) = survey.movers(world, pair) else { continue };
+        spin_rate = spin_rate.max(a.spin_rate()).max(b.spin_rate());
+        fast.extend(planner::stride(&a, &b, rules.limits, time).map(|stride| FastPair { pair, stride }));
+    }
+    fast.sort_unstable_by_key(|fast| fast.pair.map(id));
+    spin_rate
+}
+
+pub(super) struct Planned {
+    least: u32,
+    most: u32,
+    /// Whether the contacts' impulses carry over to the next tick.
+    keeps_contacts: bool,
+    /// Whether the last step's impulses are no guide to the next one's.
+    cold: bool,
+    ended_on_blow: bool,
+    fast: Vec<FastPair>,
+    /// Pairs that a blow did not stop, as at a one-way platform: more steps would not stop them either.
+    unstoppable: Vec<[ColliderHandle; 2]>,
+    tolerance: f32,
+    soft_ccd: SoftCcd,
+}
+
+impl Planned {
+    pub(super) fn for_main_world(least: u32, most: u32) -> Self {
+        Self {
+            least,
+            most: most.max(least),
+            keeps_contacts: true,
+            cold: false,
+            ended_on_blow: false,
+            fast: Vec::new(),
+            unstoppable: Vec::new(),
+            tolerance: 0.0,
+            soft_ccd: SoftCcd::default(),
+        }
+    }
+
+    pub(super) fn for_side_world(least: u32, most: u32) -> Self {
+        Self { keeps_contacts: false, cold: true, ..Self::for_main_world(least, most) }
+    }
+
+    /// The shortest step that still ends the tick within the cap. Half the steps are free to be as short as
+    /// they like, since most blows need only a few; the rest share what is left of the tick.
+    fn shortest(&self, rules: Rules, left: f32, taken: u32) -> f32 {
+        let spare = self.most.saturating_sub(taken).max(1);
+        if taken * 2 + 2 < self.most { rules.dt * SHORTEST } else { left / spare as f32 }
+    }
+}
+
+impl Pace for Planned {
+    fn next(
+        &mut self,
+        world: &mut WorldParts,
+        rules: Rules,
+        survey: &mut Survey,
+        outlook: Outlook,
+        run: &mut Run,
+    ) -> IntegrationParameters {
+        let (own, left) = (world.parameters, outlook.time);
+        survey.refresh(world.view(), outlook);
+        let spin_rate = find_fast(world.view(), rules, survey, left, &mut self.fast);
+        self.fast.retain(|fast| !self.unstoppable.contains(&fast.pair));
+        self.tolerance = rules.limits.tolerance;
+        if self.keeps_contacts && run.steps == 0 && self.fast.is_empty() && self.least == 1 {
+            return rules.calm_step(own);
+        }
+
+        let strides = self.fast.iter().map(|fast| fast.stride.length);
+        let needed = strides.fold(left, f32::min).max(rules.dt * SHORTEST);
+        let wanted = needed.min(MAX_TURN / spin_rate).min(rules.dt / self.least as f32);
+        let mut dt = wanted.max(self.shortest(rules, left, run.steps)).min(left);
+        let capped = dt > needed;
+        let blow = capped || self.fast.iter().any(|fast| fast.stride.blow);
+        if blow
+            && self.keeps_contacts
+            && dt >= left * 0.99
+            && !capped
+            && !std::mem::replace(&mut self.ended_on_blow, true)
+        {
+            // The next tick would start from this step's impulses, and give the blow again.
+            dt = left * 0.95;
+        }
+        for FastPair { pair, stride } in &self.fast {
+            run.note_cut(*pair, stride.closing_speed);
+            if capped && stride.length < dt {
+                self.soft_ccd.want(*pair);
+            }
+        }
+        run.capped |= capped;
+
+        let share = if self.least > 1 { 1.0 } else { dt / rules.dt };
+        let substeps = (own.num_solver_iterations as f32 * share)
+            .max((spin_rate * dt).min(MAX_TURN) / SUBSTEP_TURN)
+            .ceil()
+            .max(1.0);
+        let mut parameters = IntegrationParameters {
+            dt,
+            num_solver_iterations: substeps as usize,
+            normalized_prediction_distance: rules.limits.prediction / own.length_unit,
+            // A recycled pair may lack a contact that the plan counts on.
+            contact_recycling: false,
+            max_ccd_substeps: if capped { own.max_ccd_substeps.min(1) } else { 0 },
+            ..*own
+        };
+        if std::mem::replace(&mut self.cold, blow) || blow {
+            parameters.warmstart_coefficient = 0.0;
+            parameters.num_internal_pgs_iterations = own.num_internal_pgs_iterations.max(COLD_PASSES);
+            parameters.num_internal_stabilization_iterations =
+                own.num_internal_stabilization_iterations.max(COLD_PASSES);
+        }
+        if blow {
+            // Contacts are springs. In a short step they would give way, unless they are as much stiffer.
+            let stiffer = (rules.dt / own.num_solver_iterations.max(1) as f32 / (dt / substeps)).max(1.0);
+            parameters.contact_softness.natural_frequency *= stiffer;
+            parameters.static_contact_softness.natural_frequency *= stiffer;
+        }
+        self.soft_ccd.lend(world, &parameters);
+        parameters
+    }
+
+    fn after_step(&mut self, world: &mut WorldParts) {
+        self.soft_ccd.take_back(world);
+        for FastPair { pair: [a, b], stride } in &self.fast {
+            let pushed = world
+                .narrow_phase
+                .contact_pair(*a, *b)
+                .is_some_and(|pair| pair.total_impulse_magnitude() > 0.0);
+            if stride.gap < -2.0 * self.tolerance && !pushed {
+                self.unstoppable.push([*a, *b]);
+            }
+        }
+    }
+}

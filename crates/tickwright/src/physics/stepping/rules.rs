@@ -1,0 +1,126 @@
+//! The settings that a tick is run by.
+
+use super::Map;
+use super::dim::rapier::prelude::*;
+use super::planner::Limits;
+use super::survey::{MAX_TURN, Outlook, collide};
+use super::world::View;
+use crate::body_settings::check_min_steps;
+use crate::{BodySettings, Ccd, Error, Settings};
+
+/// What the game has asked for single bodies and joints.
+#[derive(Clone, Default)]
+pub(crate) struct Overrides {
+    pub(super) bodies: Map<RigidBodyHandle, BodySettings>,
+    joints: Map<ImpulseJointHandle, u32>,
+}
+
+impl Overrides {
+    pub(crate) fn body(&self, body: Option<RigidBodyHandle>) -> &BodySettings {
+        body.and_then(|body| self.bodies.get(&body)).unwrap_or(&BodySettings::DEFAULT)
+    }
+
+    pub(crate) fn set_body(&mut self, body: RigidBodyHandle, settings: BodySettings) -> Result<(), Error> {
+        settings.check()?;
+        if settings == BodySettings::DEFAULT {
+            self.bodies.swap_remove(&body);
+        } else {
+            self.bodies.insert(body, settings);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_joint(&mut self, joint: ImpulseJointHandle, steps: u32) -> Result<(), Error> {
+        check_min_steps(steps)?;
+        self.joints.insert(joint, steps);
+        Ok(())
+    }
+
+    pub(super) fn drop_removed(&mut self, world: View) {
+        self.bodies.retain(|&body, _| world.bodies.contains(body));
+        self.joints.retain(|&joint, steps| *steps > 1 && world.impulse_joints.contains(joint));
+    }
+
+    /// The dynamic bodies that ask for more than one step, or whose joints do, with the number.
+    pub(super) fn stiff<'a>(&'a self, world: View<'a>) -> impl Iterator<Item = (RigidBodyHandle, u32)> + 'a {
+        let bodies = self.bodies.iter().map(|(&body, settings)| (body, settings.min_steps));
+        let joints = self.joints.iter().filter_map(move |(&joint, &steps)| {
+            let joint = world.impulse_joints.get(joint).filter(|joint| joint.data.is_enabled())?;
+            Some([(joint.body1(), steps), (joint.body2(), steps)])
+        });
+        bodies.chain(joints.flatten()).filter(move |&(body, steps)| {
+            steps > 1 && world.bodies.get(body).is_some_and(|body| body.is_dynamic() && body.is_enabled())
+        })
+    }
+
+    /// The most steps that any awake body asks for.
+    pub(super) fn least_steps(&self, world: View) -> u32 {
+        self.stiff(world)
+            .filter(|&(body, _)| !world.bodies[body].is_sleeping())
+            .map(|(_, steps)| steps)
+            .max()
+            .unwrap_or(1)
+    }
+}
+
+/// The game's own Rapier callbacks, where it gave any.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Callbacks<'a> {
+    pub(crate) hooks: Option<&'a dyn PhysicsHooks>,
+    pub(crate) handler: Option<&'a dyn EventHandler>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) overrides: &'a Overrides,
+    pub(super) hooks: Option<&'a dyn PhysicsHooks>,
+    pub(super) handler: Option<&'a dyn EventHandler>,
+    pub(super) dt: f32,
+    pub(super) limits: Limits,
+}
+
+impl<'a> Rules<'a> {
+    pub(super) fn new(
+        parameters: &IntegrationParameters,
+        settings: &'a Settings,
+        overrides: &'a Overrides,
+        Callbacks { hooks, handler }: Callbacks<'a>,
+        dt: f32,
+    ) -> Self {
+        let tolerance = settings.tolerance * parameters.length_unit;
+        // A step can bring a pair to within a quarter of the tolerance, and the next must find contacts.
+        let limits = Limits { tolerance, prediction: parameters.prediction_distance().max(tolerance / 2.0) };
+        Self { settings, overrides, hooks, handler, dt, limits }
+    }
+
+    /// The fastest spin that a calm tick leaves a body.
+    pub(super) fn spin_cap(&self) -> f32 {
+        MAX_TURN / self.dt
+    }
+
+    /// The outlook from the start of the tick to its end.
+    pub(super) fn whole_tick(&self) -> Outlook {
+        Outlook { limits: self.limits, time: self.dt, spin_cap: self.spin_cap() }
+    }
+
+    /// The parameters of a calm tick's one step. The planner covers the level, so Rapier's own CCD is off:
+    /// it would stop a body in mid-step, for the one behind to drive into.
+    pub(super) fn calm_step(&self, parameters: &IntegrationParameters) -> IntegrationParameters {
+        IntegrationParameters { dt: self.dt, max_ccd_substeps: 0, ..*parameters }
+    }
+
+    /// Whether a pair collides and both of its bodies ask to be kept solid against the other.
+    pub(super) fn is_solid(&self, world: View, pair: [ColliderHandle; 2]) -> bool {
+        let allows = |own: usize| match self.overrides.body(world.colliders[pair[own]].parent()).ccd {
+            Ccd::All => true,
+            Ccd::Level => is_level(world, pair[1 - own]),
+            Ccd::Off => false,
+        };
+        (self.overrides.bodies.is_empty() || allows(0) && allows(1)) && collide(world, self.hooks, pair)
+    }
+}
+
+pub(super) fn is_level(world: View, collider: ColliderHandle) -> bool {
+    world.body_of(&world.colliders[collider]).is_none_or(RigidBody::is_fixed)
+}

@@ -1,0 +1,161 @@
+//! Brings what happened in side worlds to the main world and to the tick's events.
+
+use super::crashes::{Crashes, Group};
+use super::dim::{self, rapier::prelude::*};
+use super::events::Touches;
+use super::planner::Key;
+use super::report::Facts;
+use super::rules::Rules;
+use super::side_world::{BodyState, Entry, Outcome};
+use super::survey::id;
+use super::witness::{Elsewhere, Ledgers};
+use super::world::{View, WorldParts};
+
+/// What was changed so that the main world's step leaves the groups to their side worlds.
+#[derive(Default)]
+pub(super) struct Held<'a> {
+    moved: Vec<&'a BodyState>,
+    solver_groups: Vec<(ColliderHandle, InteractionGroups)>,
+    falling_asleep: Vec<(RigidBodyHandle, LockedAxes)>,
+}
+
+/// A group of stiff joints that has come to rest. Rapier wakes any body that is moved from outside, so such
+/// a group is not run but held still for a tick, and then put to sleep.
+pub(super) fn is_falling_asleep(world: View, group: &Group) -> bool {
+    let at_rest = |&body: &RigidBodyHandle| {
+        world.bodies[body].activation().is_eligible_for_sleep() && !world.bodies[body].is_moving()
+    };
+    !group.crashing && group.runs == 0 && group.members.iter().all(at_rest)
+}
+
+impl<'a> Held<'a> {
+    /// Keeps the groups' contacts out of the solver, which would otherwise start the next tick from a crash's
+    /// impulses. They stay in the narrow phase, so that islands and Rapier's own events go on.
+    pub(super) fn out_of_the_step(world: &mut WorldParts, rules: Rules, crashes: &'a Crashes) -> Self {
+        let mut held = Self::default();
+        for group in &crashes.groups {
+            let Some(outcome) = &group.outcome else {
+                for &handle in &group.members {
+                    held.falling_asleep.push((handle, world.bodies[handle].locked_axes()));
+                    world.bodies[handle].set_locked_axes(LockedAxes::all(), false);
+                }
+                continue;
+            };
+            held.moved.extend(
+                outcome
+                    .bodies
+                    .iter()
+                    .filter(|state| !slept_through(&world.bodies[state.handle], state, rules)),
+            );
+        }
+        for state in &held.moved {
+            for &handle in world.bodies[state.handle].colliders() {
+                held.solver_groups.push((handle, world.colliders[handle].solver_groups()));
+                world.colliders[handle].set_solver_groups(InteractionGroups::none());
+            }
+        }
+        held
+    }
+
+    pub(super) fn write_back(
+        self,
+        world: &mut WorldParts,
+        parameters: &IntegrationParameters,
+        crashes: &Crashes,
+    ) {
+        for (handle, groups) in self.solver_groups {
+            world.colliders[handle].set_solver_groups(groups);
+        }
+        for (handle, locked) in self.falling_asleep {
+            world.bodies[handle].set_locked_axes(locked, false);
+            world.bodies[handle].sleep();
+        }
+        for state in self.moved {
+            let body = &mut world.bodies[state.handle];
+            body.set_position(state.pose, false);
+            body.set_vels(state.velocity, false);
+            *body.activation_mut() = state.activation;
+            body.wake_up(false);
+            world.refresh_colliders(state.handle, parameters);
+        }
+        for outcome in crashes.outcomes() {
+            for &(joint, impulses) in &outcome.joints {
+                if let Some(joint) = world.impulse_joints.get_mut(joint, false) {
+                    joint.impulses = impulses;
+                }
+            }
+            for entry in &outcome.journal {
+                if let Entry::Impact { impact, .. } = entry
+                    && let Some(body) = impact.a.body
+                {
+                    world.bodies[body].set_enabled(false);
+                }
+            }
+        }
+    }
+}
+
+/// A side world wakes all that it holds. A sleeper that nothing moved there is left as it was.
+fn slept_through(before: &RigidBody, after: &BodyState, rules: Rules) -> bool {
+    let arm = before.mass_properties().max_extent();
+    let turn = dim::turn_between(*before.rotation(), after.pose.rotation) + after.velocity.angvel * rules.dt;
+    let shift = after.pose.translation - before.translation() + after.velocity.linvel * rules.dt;
+    before.is_sleeping() && shift.length() + dim::spin_rate(turn) * arm < rules.limits.tolerance / 20.0
+}
+
+/// Reports the groups' steps and events. Gives their touches, which the main world's step must not end.
+pub(super) fn tell(crashes: &Crashes, ledgers: &mut Ledgers, facts: &mut Facts) -> Vec<Touches> {
+    let ran = |body| crashes.group_of(body).filter(|&group| crashes.groups[group].outcome.is_some());
+    let mut apart = ledgers.touches.split(crashes.groups.len(), |[a, b]| ran(a.body).or(ran(b.body)));
+    let timeline = &mut ledgers.timeline;
+    for (group, touches) in crashes.groups.iter().zip(&mut apart) {
+        let Some(outcome) = &group.outcome else { continue };
+        outcome.run.report(facts, |collider| outcome.parties[id(collider)]);
+        facts.steps = facts.steps.max(group.steps);
+        for entry in &outcome.journal {
+            match *entry {
+                Entry::Seen { time, sighting, point } => touches.see(sighting, || point, time, timeline),
+                Entry::Impact { time, impact } => _ = timeline.push(time, impact),
+                Entry::StepEnd { time } => touches.finish_step(time, timeline),
+            }
+        }
+    }
+    apart
+}
+
+pub(super) fn finish_telling(
+    world: &WorldParts,
+    rules: Rules,
+    crashes: &Crashes,
+    ledgers: &mut Ledgers,
+    apart: Vec<Touches>,
+) {
+    apart.into_iter().for_each(|touches| ledgers.touches.absorb(touches));
+    if let Some(handler) = rules.handler {
+        for outcome in crashes.outcomes() {
+            ledgers.relay.announce(world, handler, &outcome.blows);
+            ledgers.relay.report_forces(world, handler, &outcome.blows, rules.dt);
+        }
+        ledgers.relay.after_cut();
+    }
+}
+
+impl Crashes {
+    fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        self.groups.iter().filter_map(|group| group.outcome.as_ref())
+    }
+
+    fn outcome_of(&self, body: Option<RigidBodyHandle>) -> Option<&Outcome> {
+        self.groups[self.group_of(body)?].outcome.as_ref()
+    }
+}
+
+impl Elsewhere for Crashes {
+    fn has_either(&self, bodies: [Option<RigidBodyHandle>; 2]) -> bool {
+        bodies.into_iter().any(|body| self.outcome_of(body).is_some())
+    }
+
+    fn keys(&self, party: super::events::Party) -> Option<&[Key]> {
+        self.outcome_of(party.body)?.paths.get(&party.collider).map(Vec::as_slice)
+    }
+}
