@@ -34,6 +34,10 @@ pub(super) fn flat_normal(shape: &dyn Shape) -> Option<Vector> {
     shape.as_segment()?.normal()
 }
 
+pub(super) fn rolls(shape: &dyn Shape) -> bool {
+    shape.as_ball().is_some()
+}
+
 pub(super) fn split_velocity(row: &[f32]) -> (Vector, AngVector) {
     (Vector::from_slice(row), row[2])
 }

@@ -3,7 +3,7 @@
 pub(super) use rapier3d::{self as rapier, parry};
 
 use parry::math::{AngVector, Rotation, Vector};
-use parry::shape::Shape;
+use parry::shape::{Shape, ShapeType};
 use rapier::dynamics::RigidBody;
 
 pub(super) fn spin_rate(spin: AngVector) -> f32 {
@@ -45,6 +45,11 @@ pub(super) fn spin_drift(body: &RigidBody, spin: AngVector) -> f32 {
 /// The normal of a piece with no thickness, such as a mesh is made of.
 pub(super) fn flat_normal(shape: &dyn Shape) -> Option<Vector> {
     shape.as_triangle()?.normal()
+}
+
+/// Whether a shape is round enough to roll.
+pub(super) fn rolls(shape: &dyn Shape) -> bool {
+    matches!(shape.shape_type(), ShapeType::Ball | ShapeType::Cylinder | ShapeType::RoundCylinder)
 }
 
 /// Splits a velocity that is stored as numbers in a row, the linear part first.

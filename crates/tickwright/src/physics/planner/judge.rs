@@ -20,6 +20,11 @@ impl Limits {
         self.thinned(thickness).hold / 2.0
     }
 
+    fn for_pair(&self, a: &Mover, b: &Mover) -> Room {
+        let (a, b) = (a.extent, b.extent);
+        self.thinned((a.thickness + b.thickness).min(1.5 * a.radius.min(b.radius)))
+    }
+
     /// The limits for a pair that is this thick together. Small bodies get less room than the tolerance, or
     /// they would be through a mesh before they were ever deep in it.
     fn thinned(&self, thickness: f32) -> Room {
@@ -40,7 +45,7 @@ impl Room {
     /// The gap below which a pair that starts at `gap` needs a shorter step. An overlap that is already
     /// there is the solver's to undo, and only its growth counts.
     fn floor(&self, gap: f32) -> f32 {
-        (-self.depth).min(gap.max(0.0) - self.hold * 0.75).min(gap - self.depth / 2.0)
+        (-self.depth).min(gap.max(0.0) - self.hold * 0.65).min(gap - self.depth / 2.0)
     }
 }
 
@@ -57,7 +62,7 @@ pub(crate) struct Stride {
 
 /// `None` if one step of `time` holds the pair.
 pub(crate) fn stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stride> {
-    let room = limits.thinned(a.extent.thickness + b.extent.thickness);
+    let room = limits.for_pair(a, b);
     if a.reach_towards(b, time) <= room.hold {
         return None;
     }
@@ -92,7 +97,7 @@ fn clears_a_face(sweep: &mut Sweep, room: &Room, limits: Limits) -> bool {
 }
 
 fn convex_stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stride> {
-    let room = limits.thinned(a.extent.thickness + b.extent.thickness);
+    let room = limits.for_pair(a, b);
     let mut sweep = Sweep::new(a, b, time, room.precision)?;
     if clears_a_face(&mut sweep, &room, limits) {
         return None;
@@ -109,6 +114,9 @@ fn convex_stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stri
         closing_speed: sweep.closing_speed(at),
     };
 
+    // The engine's contact looks one step past the end of this one, so it acts on less than the whole gap.
+    let unfelt = || sweep.closes(start, start.width * 0.55);
+
     let Some(deep) = sweep.reaches(start, floor) else {
         // The pair passes clear. But a contact's normal is fixed for the step, so the engine would stop it at
         // a wall that is not there: a ghost. A mesh's inner edges are left to Rapier's own correction.
@@ -116,16 +124,23 @@ fn convex_stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stri
         if !in_contact || touching || is_flat(a) || is_flat(b) || sweep.reaches(start, 0.0).is_some() {
             return None;
         }
-        return Some(stride(sweep.closes(start, 0.0)?, false, start));
+        return Some(stride(unfelt()?, false, start));
     };
-    if !in_contact {
+    // A ball or wheel that rolls fast sits a centimetre deep in Rapier, and always seems to be sinking. Its one
+    // contact holds it.
+    let rolls = dim::rolls(b.shape);
+    let held =
+        || rolls && a.spin_rate * time < 0.01 && sweep.closes(start, start.width - room.hold / 2.0).is_none();
+    if touching && held() {
+        None
+    } else if !in_contact {
         let near = sweep.reaches(start, room.precision.min(limits.prediction / 4.0)).unwrap_or(deep);
         Some(stride(near.time, false, near))
     } else if touching || start.axis.dot(deep.axis) > 0.9995 {
         Some(stride(deep.time, true, start))
     } else {
         // The normal still turns as they near, and the blow must have the last one.
-        Some(stride(sweep.closes(start, 0.0).unwrap_or(deep.time), false, start))
+        Some(stride(unfelt().unwrap_or(deep.time), false, start))
     }
 }
 

@@ -75,17 +75,35 @@ impl<'a> Sweep<'a> {
     /// The gap along the line between the nearest points.
     pub(super) fn nearest(&self, time: f32) -> Gap {
         let poses = self.poses(time);
-        let relative = poses[0].inv_mul(&poses[1]);
-        let contact = DefaultQueryDispatcher.contact(&relative, self.a.shape, self.b.shape, f32::MAX);
-        // Parry's normal is poor where shapes just touch, so the best of several candidates is taken.
-        let between = poses[1] * self.b.extent.centre - poses[0] * self.a.extent.centre;
         let along = |axis| Gap { time, width: self.width(&poses, axis, time), axis };
-        let found =
-            contact.ok().flatten().and_then(|hit| poses[0].transform_vector(hit.normal1).try_normalize());
-        (0..2).filter_map(|side| Some(self.face(side, &poses)?.0)).chain(found).map(along).fold(
-            along(between.normalize_or(Vector::Y)),
-            |best, gap| if gap.width > best.width { gap } else { best },
-        )
+        let wider = |best: Gap, axis: Option<Vector>| {
+            axis.map(along).filter(|gap| gap.width > best.width).unwrap_or(best)
+        };
+        let between = poses[1] * self.b.extent.centre - poses[0] * self.a.extent.centre;
+        let mut best = along(between.normalize_or(Vector::Y));
+        for side in 0..2 {
+            best = wider(best, self.face(side, &poses).map(|(axis, _)| axis));
+        }
+        best = wider(best, self.normal(&poses, Vector::ZERO));
+        // Parry's normal can be far out where shapes just touch. Held a little apart, they give a better one.
+        let apart = self.a.extent.radius.min(self.b.extent.radius) / 256.0;
+        for _ in 0..MAX_AXES {
+            let before = best.width;
+            if before < -self.precision {
+                best = wider(best, self.normal(&poses, best.axis * (apart - before)));
+            }
+            if best.width <= before + self.precision / 8.0 {
+                break;
+            }
+        }
+        best
+    }
+
+    fn normal(&self, poses: &[Pose; 2], shift: Vector) -> Option<Vector> {
+        let relative = poses[0].inv_mul(&poses[1].append_translation(shift));
+        let contact =
+            DefaultQueryDispatcher.contact(&relative, self.a.shape, self.b.shape, f32::MAX).ok()??;
+        poses[0].transform_vector(contact.normal1).try_normalize()
     }
 
     /// The gap when it first shrinks to `level`, if it does before the horizon.

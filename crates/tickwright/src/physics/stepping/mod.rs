@@ -2,9 +2,11 @@
 
 mod carry;
 mod crashes;
+mod dominance;
 mod equal;
 mod escapes;
 mod impacts;
+mod joint_rate;
 mod local;
 mod planned;
 mod rules;

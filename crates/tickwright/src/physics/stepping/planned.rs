@@ -1,6 +1,8 @@
 //! Steps planned one by one: up to just short of a touch, through the blow, and on to the next.
 
 use super::dim::rapier::prelude::*;
+use super::dominance::Dominance;
+use super::joint_rate::JointRate;
 use super::planner::{self, Stride};
 use super::rules::Rules;
 use super::run::{Pace, Run};
@@ -58,6 +60,8 @@ pub(super) struct Planned {
     unstoppable: Vec<[ColliderHandle; 2]>,
     tolerance: f32,
     soft_ccd: SoftCcd,
+    dominance: Dominance,
+    joint_rate: JointRate,
 }
 
 impl Planned {
@@ -72,11 +76,13 @@ impl Planned {
             unstoppable: Vec::new(),
             tolerance: 0.0,
             soft_ccd: SoftCcd::default(),
+            dominance: Dominance::default(),
+            joint_rate: JointRate::default(),
         }
     }
 
     pub(super) fn for_side_world(least: u32, most: u32) -> Self {
-        Self { keeps_contacts: false, cold: true, ..Self::for_main_world(least, most) }
+        Self { keeps_contacts: false, cold: least == 1, ..Self::for_main_world(least, most) }
     }
 
     /// The shortest step that still ends the tick within the cap. Half the steps are free to be as short as
@@ -143,23 +149,31 @@ impl Pace for Planned {
             ..*own
         };
         if std::mem::replace(&mut self.cold, blow) || blow {
+            // More passes make joints slower to undo a stretch (see `JointRate`), so long steps spare them.
+            let passes = if blow || world.impulse_joints.is_empty() { COLD_PASSES } else { COLD_PASSES / 4 };
             parameters.warmstart_coefficient = 0.0;
-            parameters.num_internal_pgs_iterations = own.num_internal_pgs_iterations.max(COLD_PASSES);
+            parameters.num_internal_pgs_iterations = own.num_internal_pgs_iterations.max(passes);
+
             parameters.num_internal_stabilization_iterations =
                 own.num_internal_stabilization_iterations.max(COLD_PASSES);
         }
         if blow {
-            // Contacts are springs. In a short step they would give way, unless they are as much stiffer.
-            let stiffer = (rules.dt / own.num_solver_iterations.max(1) as f32 / (dt / substeps)).max(1.0);
-            parameters.contact_softness.natural_frequency *= stiffer;
-            parameters.static_contact_softness.natural_frequency *= stiffer;
+            stiffen(&mut parameters, rules.limits.tolerance);
         }
         self.soft_ccd.lend(world, &parameters);
+        self.dominance.before_step(world, &self.fast, dt);
+        self.joint_rate.before_step(
+            world,
+            &parameters,
+            rules.dt / (self.least as usize * own.num_solver_iterations.max(1)) as f32,
+        );
         parameters
     }
 
     fn after_step(&mut self, world: &mut WorldParts) {
         self.soft_ccd.take_back(world);
+        self.dominance.after_step(world);
+        self.joint_rate.after_step(world);
         for FastPair { pair: [a, b], stride } in &self.fast {
             let pushed = world
                 .narrow_phase
@@ -170,4 +184,17 @@ impl Pace for Planned {
             }
         }
     }
+}
+
+/// Contacts are springs, which give way in a short step; and a pair that slides while it turns sinks a little
+/// in each step, since a contact's normal does not turn with it. So a blow's contacts undo half of any overlap
+/// in each substep. The solver's last passes take that speed off again, and nothing bounces.
+fn stiffen(parameters: &mut IntegrationParameters, tolerance: f32) {
+    let substep = parameters.dt / parameters.num_solver_iterations as f32;
+    for spring in [&mut parameters.contact_softness, &mut parameters.static_contact_softness] {
+        spring.natural_frequency =
+            spring.natural_frequency.max(spring.damping_ratio / (std::f32::consts::PI * substep));
+    }
+    let speed = tolerance / parameters.dt / parameters.length_unit;
+    parameters.normalized_max_corrective_velocity = parameters.normalized_max_corrective_velocity.max(speed);
 }

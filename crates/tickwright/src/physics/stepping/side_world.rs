@@ -30,7 +30,6 @@ pub(super) struct BodyState {
     pub(super) handle: RigidBodyHandle,
     pub(super) pose: Pose,
     pub(super) velocity: RigidBodyVelocity<f32>,
-    pub(super) activation: RigidBodyActivation,
 }
 
 /// What the steps saw. It becomes events only if the run is kept.
@@ -132,7 +131,7 @@ pub(super) fn run(start: Start, group: &Group, least: u32, most: u32) -> Outcome
 
     let state = |&handle: &RigidBodyHandle| {
         let body = &world.bodies[bodies[&handle]];
-        BodyState { handle, pose: *body.position(), velocity: *body.vels(), activation: *body.activation() }
+        BodyState { handle, pose: *body.position(), velocity: *body.vels() }
     };
     let impulses = |(&main, &side)| Some((main, world.impulse_joints.get(side)?.impulses));
     Outcome {

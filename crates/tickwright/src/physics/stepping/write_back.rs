@@ -14,7 +14,8 @@ use super::world::{View, WorldParts};
 /// What was changed so that the main world's step leaves the groups to their side worlds.
 #[derive(Default)]
 pub(super) struct Held<'a> {
-    moved: Vec<&'a BodyState>,
+    /// Each body's state after the tick, and for how long it has then been at rest.
+    moved: Vec<(&'a BodyState, f32)>,
     solver_groups: Vec<(ColliderHandle, InteractionGroups)>,
     falling_asleep: Vec<(RigidBodyHandle, LockedAxes)>,
 }
@@ -22,9 +23,7 @@ pub(super) struct Held<'a> {
 /// A group of stiff joints that has come to rest. Rapier wakes any body that is moved from outside, so such
 /// a group is not run but held still for a tick, and then put to sleep.
 pub(super) fn is_falling_asleep(world: View, group: &Group) -> bool {
-    let at_rest = |&body: &RigidBodyHandle| {
-        world.bodies[body].activation().is_eligible_for_sleep() && !world.bodies[body].is_moving()
-    };
+    let at_rest = |&body: &RigidBodyHandle| world.bodies[body].activation().is_eligible_for_sleep();
     !group.crashing && group.runs == 0 && group.members.iter().all(at_rest)
 }
 
@@ -38,17 +37,28 @@ impl<'a> Held<'a> {
                 for &handle in &group.members {
                     held.falling_asleep.push((handle, world.bodies[handle].locked_axes()));
                     world.bodies[handle].set_locked_axes(LockedAxes::all(), false);
+                    world.bodies[handle].set_vels(RigidBodyVelocity::zero(), false);
                 }
                 continue;
             };
-            held.moved.extend(
-                outcome
-                    .bodies
-                    .iter()
-                    .filter(|state| !slept_through(&world.bodies[state.handle], state, rules)),
-            );
+            for state in &outcome.bodies {
+                let body = &world.bodies[state.handle];
+                let (shift, activation) = (shift(body, &state.pose), body.activation());
+                // A side world wakes all that it holds. A sleeper that nothing moved there is left as it was.
+                let onward = state.velocity.integrate(rules.dt, &state.pose, &body.local_center_of_mass());
+                if body.is_sleeping() && shift.max(self::shift(body, &onward)) < rules.limits.tolerance / 20.0
+                {
+                    continue;
+                }
+                let still = shift
+                    < 2.0 * activation.normalized_linear_threshold * world.parameters.length_unit * rules.dt;
+                held.moved.push((
+                    state,
+                    if still && !group.crashing { activation.time_since_can_sleep + rules.dt } else { 0.0 },
+                ));
+            }
         }
-        for state in &held.moved {
+        for (state, _) in &held.moved {
             for &handle in world.bodies[state.handle].colliders() {
                 held.solver_groups.push((handle, world.colliders[handle].solver_groups()));
                 world.colliders[handle].set_solver_groups(InteractionGroups::none());
@@ -70,11 +80,11 @@ impl<'a> Held<'a> {
             world.bodies[handle].set_locked_axes(locked, false);
             world.bodies[handle].sleep();
         }
-        for state in self.moved {
+        for (state, rested) in self.moved {
             let body = &mut world.bodies[state.handle];
             body.set_position(state.pose, false);
             body.set_vels(state.velocity, false);
-            *body.activation_mut() = state.activation;
+            body.activation_mut().time_since_can_sleep = rested;
             body.wake_up(false);
             world.refresh_colliders(state.handle, parameters);
         }
@@ -95,12 +105,10 @@ impl<'a> Held<'a> {
     }
 }
 
-/// A side world wakes all that it holds. A sleeper that nothing moved there is left as it was.
-fn slept_through(before: &RigidBody, after: &BodyState, rules: Rules) -> bool {
-    let arm = before.mass_properties().max_extent();
-    let turn = dim::turn_between(*before.rotation(), after.pose.rotation) + after.velocity.angvel * rules.dt;
-    let shift = after.pose.translation - before.translation() + after.velocity.linvel * rules.dt;
-    before.is_sleeping() && shift.length() + dim::spin_rate(turn) * arm < rules.limits.tolerance / 20.0
+/// How far any point of a body is from where `pose` would put it.
+fn shift(body: &RigidBody, pose: &Pose) -> f32 {
+    let turn = dim::spin_rate(dim::turn_between(*body.rotation(), pose.rotation));
+    pose.translation.distance(body.translation()) + turn * body.mass_properties().max_extent()
 }
 
 /// Reports the groups' steps and events. Gives their touches, which the main world's step must not end.

@@ -1,0 +1,69 @@
+//! Nothing that a game passes in panics or poisons the world.
+
+use super::*;
+
+#[test]
+fn bad_frame_times_and_arguments_change_nothing() {
+    let (mut world, mut ticker) = (space(), Ticker::default());
+    let [a, _] = add_crash(&mut world, Vector::ZERO);
+    for time in [f64::NAN, -1.0, f64::INFINITY] {
+        assert_eq!(ticker.advance(&mut world, time, |_| {}).ticks(), 0);
+        assert!(ticker.set_time_scale(time).is_err());
+    }
+    for settings in [BodySettings::default().min_steps(0), BodySettings::default().breaks_at(f32::NAN)] {
+        assert!(ticker.set_body_settings(a, settings).is_err());
+    }
+    assert_eq!(ticker.body_settings(a), BodySettings::default());
+    assert_eq!(ticker.advance(&mut world, 1.0 / 60.0, |_| {}).ticks(), 1);
+}
+
+#[test]
+fn a_world_with_no_usable_dt_stands_still() {
+    for dt in [0.0, -1.0, f32::NAN] {
+        let (mut world, mut ticker) = (space(), Ticker::default());
+        let [a, _] = add_crash(&mut world, Vector::ZERO);
+        world.integration_parameters.dt = dt;
+        ticker.tick(&mut world);
+        assert_eq!(ticker.advance(&mut world, 1.0, |_| {}).ticks(), 0);
+        assert_eq!(world.bodies[a].translation(), v(-1.2, 0.0));
+    }
+}
+
+#[test]
+fn a_removed_bodys_handle_is_harmless() {
+    let (mut world, mut ticker) = (space(), Ticker::default());
+    let [a, b] = add_crash(&mut world, Vector::ZERO);
+    let joint = world.insert_impulse_joint(a, b, RopeJointBuilder::new(9.0));
+    ticker.advance(&mut world, 0.05, |_| {});
+    world.remove_body(a);
+    ticker.set_body_settings(a, BodySettings::default().min_steps(4).breaks_at(1.0)).unwrap();
+    ticker.set_joint_min_steps(joint, 4).unwrap();
+    assert!(!ticker.advance(&mut world, 0.02, |_| {}).reports()[0].is_cut());
+    assert_eq!(
+        (ticker.pose(a), ticker.touch(a, b), ticker.body_settings(a)),
+        (None, None, BodySettings::default())
+    );
+    assert_eq!(ticker.pose(RigidBodyHandle::invalid()), None);
+}
+
+#[test]
+fn a_body_that_is_not_finite_or_absurdly_fast_harms_no_other() {
+    let spoilers: [fn(&mut RigidBody); 6] = [
+        |body| body.set_linvel(Vector::NAN, true),
+        |body| body.set_angvel(about_z(f32::INFINITY), true),
+        |body| body.set_translation(Vector::NAN, true),
+        |body| body.add_force(Vector::NAN, true),
+        |body| body.set_linvel(v(0.0, -1e30), true),
+        |body| body.add_force(v(0.0, -1e30), true),
+    ];
+    for (policy, spoil) in CUTTING.into_iter().flat_map(|policy| spoilers.map(|spoil| (policy, spoil))) {
+        let (mut world, mut ticker) = (space(), ticker(policy));
+        let pair = add_crash(&mut world, Vector::ZERO);
+        add_fixed(&mut world, v(0.0, -5.0), block(99.0, 1.0));
+        let bad = add(&mut world, moving(v(20.0, 0.0), Vector::ZERO), block(1.0, 1.0));
+        ticker.tick(&mut world);
+        spoil(&mut world.bodies[bad]);
+        run(&mut ticker, &mut world, 5);
+        assert!(pair.iter().all(|&body| world.bodies[body].translation().length() < 3.0), "{policy}");
+    }
+}

@@ -1,0 +1,58 @@
+//! Decisions at the moment of impact.
+
+use super::*;
+
+#[test]
+fn a_projectile_that_ends_at_its_first_hit_never_ricochets() {
+    for policy in PLANNED {
+        let shoot = |ends| {
+            let (mut world, mut ticker) = (space(), ticker(policy));
+            let targets = [1.0, -0.5].map(|x| {
+                add(&mut world, moving(v(x, 0.0), Vector::ZERO), block(0.2, 1.0).mass(100.0).restitution(1.0))
+            });
+            let shot = add(&mut world, moving(Vector::ZERO, v(200.0, 0.0)), ball(0.05).restitution(1.0));
+            ticker.set_body_settings(shot, BodySettings::default().ends_at_first_hit(ends)).unwrap();
+            let reports = run(&mut ticker, &mut world, 1);
+            let spent: Vec<_> =
+                reports[0].events().iter().filter(|event| event.kind == EventKind::Spent).collect();
+            if ends {
+                assert_eq!(
+                    spent.iter().map(|event| (event.a.body, event.b.body)).collect::<Vec<_>>(),
+                    [(Some(shot), Some(targets[0]))]
+                );
+                assert_near(world.bodies[shot].translation(), v(0.85, 0.0), SOLID);
+                assert!(!world.bodies[shot].is_enabled());
+                assert_eq!(kinds(&run(&mut ticker, &mut world, 3)), []);
+            }
+            targets.map(|target| world.bodies[target].linvel().x.abs() > 1.0)
+        };
+        assert_eq!((shoot(true), shoot(false)), ([true, false], [true, true]));
+    }
+}
+
+#[test]
+fn a_hard_blow_breaks_through_and_a_soft_one_does_not() {
+    for (policy, window) in PLANNED
+        .into_iter()
+        .flat_map(|policy| [(policy, RigidBodyBuilder::fixed()), (policy, RigidBodyBuilder::dynamic())])
+    {
+        let throw = |speed: f32| {
+            let (mut world, mut ticker) = (space(), ticker(policy));
+            let window = add(&mut world, window.clone(), block(0.05, 2.0).mass(1e4));
+            let wall = add_fixed(&mut world, v(0.6, 0.0), block(0.05, 2.0));
+            let stone = add(&mut world, moving(v(-0.3, 0.0), v(speed, 0.0)), ball(0.1).mass(2.0));
+            ticker.set_body_settings(window, BodySettings::default().breaks_at(60.0)).unwrap();
+            let reports = run(&mut ticker, &mut world, 4);
+            let broke = kinds(&reports).contains(&EventKind::Broke);
+            assert_eq!(world.bodies[window].is_enabled(), !broke);
+            let at_wall = reports[0]
+                .events()
+                .iter()
+                .find(|event| event.a.body == Some(wall))
+                .map(|event| event.impulse.round());
+            (broke, at_wall, world.bodies[stone].translation().x > 0.0)
+        };
+        assert_eq!(throw(100.0), (true, Some(140.0), true), "{policy}");
+        assert_eq!(throw(25.0), (false, None, false), "{policy}");
+    }
+}

@@ -1,0 +1,38 @@
+#[path = "../both/mod.rs"]
+mod both;
+
+use tickwright::dim2 as api;
+
+use api::rapier::prelude::*;
+
+fn v(x: f32, y: f32) -> Vector {
+    Vector::new(x, y)
+}
+
+fn about_z(angle: f32) -> AngVector {
+    angle
+}
+
+fn z_of(spin: AngVector) -> f32 {
+    spin
+}
+
+fn block(width: f32, height: f32) -> ColliderBuilder {
+    ColliderBuilder::cuboid(width / 2.0, height / 2.0)
+}
+
+fn sheet(points: &[Vector]) -> ColliderBuilder {
+    ColliderBuilder::polyline(points.to_vec(), None)
+}
+
+fn flat_field(size: f32) -> ColliderBuilder {
+    ColliderBuilder::heightfield(vec![0.0; 9], Vector::new(size, 1.0))
+}
+
+fn hinge() -> RevoluteJointBuilder {
+    RevoluteJointBuilder::new()
+}
+
+fn random_spin(random: &mut fastrand::Rng, most: f32) -> AngVector {
+    (random.f32() * 2.0 - 1.0) * most
+}
