@@ -54,7 +54,8 @@ pub(super) struct Planned {
     keeps_contacts: bool,
     /// Whether the last step's impulses are no guide to the next one's.
     cold: bool,
-    ended_on_blow: bool,
+    neared: bool,
+ended_on_blow: bool,
     fast: Vec<FastPair>,
     /// Pairs that a blow did not stop, as at a one-way platform: more steps would not stop them either.
     unstoppable: Vec<[ColliderHandle; 2]>,
@@ -71,7 +72,8 @@ impl Planned {
             most: most.max(least),
             keeps_contacts: true,
             cold: false,
-            ended_on_blow: false,
+            neared: false,
+ended_on_blow: false,
             fast: Vec::new(),
             unstoppable: Vec::new(),
             tolerance: 0.0,
@@ -117,9 +119,10 @@ impl Pace for Planned {
         let mut dt = wanted.max(self.shortest(rules, left, run.steps)).min(left);
         let capped = dt > needed;
         let blow = capped || self.fast.iter().any(|fast| fast.stride.blow);
-        if blow
-            && self.keeps_contacts
-            && dt >= left * 0.99
+        // A pair that the last step brought near may be struck in this one, though it closes too little to be fast.
+let struck = blow || self.neared;
+self.neared = self.fast.iter().any(|fast| !fast.stride.blow);
+if struck && self.keeps_contacts && dt >= left * 0.99
             && !capped
             && !std::mem::replace(&mut self.ended_on_blow, true)
         {
@@ -148,9 +151,9 @@ impl Pace for Planned {
             max_ccd_substeps: if capped { own.max_ccd_substeps.min(1) } else { 0 },
             ..*own
         };
-        if std::mem::replace(&mut self.cold, blow) || blow {
+        if std::mem::replace(&mut self.cold, struck) || struck {
             // More passes make joints slower to undo a stretch (see `JointRate`), so long steps spare them.
-            let passes = if blow || world.impulse_joints.is_empty() { COLD_PASSES } else { COLD_PASSES / 4 };
+            let passes = if struck || world.impulse_joints.is_empty() { COLD_PASSES } else { COLD_PASSES / 4 };
             parameters.warmstart_coefficient = 0.0;
             parameters.num_internal_pgs_iterations = own.num_internal_pgs_iterations.max(passes);
 

@@ -63,18 +63,16 @@ fn a_car_into_a_car_or_a_person_at_100_metres_a_second_sinks_under_two_centimetr
 
 #[test]
 fn a_square_head_on_stops_dead() {
-    for (policy, phase) in [Policy::Local, Policy::Adaptive]
-        .into_iter()
-        .flat_map(|policy| (0..40_u8).map(move |phase| (policy, phase)))
-    {
-        let (mut world, mut ticker) = (road(), ticker(policy));
-        let pair = [(0.0, 50.0), (6.0 + f32::from(phase) / 24.0, -50.0)]
-            .map(|(z, speed)| place(&mut world, CAR, [0.0, z], 0.0, speed));
+let cases = [5.0, 15.0, 50.0].into_iter().flat_map(|speed| (0..60_u8).map(move |phase| (speed, f32::from(phase) / 60.0)));
+for (policy, (speed, phase)) in cases.flat_map(|case| [(Policy::Local, case), (Policy::Adaptive, case)]) {
+let (mut world, mut ticker) = (road(), ticker(policy));
+let apart = 4.4 + speed / 30.0 * (1.0 + phase);
+let pair = [(0.0, speed), (apart, -speed)].map(|(z, speed)| place(&mut world, CAR, [0.0, z], 0.0, speed));
         (0..8).for_each(|_| _ = ticker.tick(&mut world));
         for car in pair.map(|car| &world.bodies[car]) {
             assert!(
                 car.linvel().length() < 0.2 && car.angvel().length() < 0.1,
-                "{policy} at {phase}: {:?}",
+                "{policy} at {speed}, {phase}: {:?}",
                 car.vels()
             );
         }
