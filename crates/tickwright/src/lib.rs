@@ -28,6 +28,7 @@
 #![cfg_attr(not(any(feature = "dim2", feature = "dim3")), allow(dead_code))]
 
 mod body_settings;
+mod buffers;
 mod clock;
 #[cfg(feature = "dim2")]
 pub mod dim2;
@@ -35,6 +36,7 @@ pub mod dim2;
 pub mod dim3;
 mod error;
 mod input;
+mod peek;
 mod policy;
 mod settings;
 

@@ -10,6 +10,10 @@ pub(super) fn spin_rate(spin: AngVector) -> f32 {
     spin.abs()
 }
 
+pub(super) fn spin_squared(spin: AngVector) -> f32 {
+    spin * spin
+}
+
 pub(super) fn spin_across(spin: AngVector, _axis: Vector) -> f32 {
     spin.abs()
 }

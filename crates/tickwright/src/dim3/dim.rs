@@ -10,6 +10,10 @@ pub(super) fn spin_rate(spin: AngVector) -> f32 {
     spin.length()
 }
 
+pub(super) fn spin_squared(spin: AngVector) -> f32 {
+    spin.length_squared()
+}
+
 /// The part of a spin that moves points along `axis`.
 pub(super) fn spin_across(spin: AngVector, axis: Vector) -> f32 {
     spin.cross(axis).length()

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::events::KEPT;
 use super::{Event, Party};
 
 /// A pair that closed faster than one step could hold.
@@ -77,6 +78,7 @@ impl Report {
         (facts.tick, facts.steps, facts.capped, facts.whole_world) = (tick, 1, false, false);
         facts.cuts.clear();
         facts.events.clear();
+        facts.events.shrink_to(KEPT);
         facts
     }
 

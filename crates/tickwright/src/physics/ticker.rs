@@ -132,12 +132,12 @@ impl Ticker {
 
     /// What touches what after the last tick, and how hard. Use it in place of Rapier's narrow phase, which
     /// does not hold the impulses of a cut tick.
-    pub fn touches(&self) -> impl Iterator<Item = &Touch> {
+    pub fn touches(&self) -> impl Iterator<Item = Touch> {
         self.stepper.touches()
     }
 
     /// The touch between two bodies after the last tick, if there is one. Its sides are in either order.
-    pub fn touch(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<&Touch> {
+    pub fn touch(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<Touch> {
         self.stepper.touch(a, b)
     }
 

@@ -1,5 +1,6 @@
 //! The user's world, borrowed.
 
+use super::dim::parry::partitioning::Bvh;
 use super::dim::rapier::prelude::*;
 
 /// Something that holds a Rapier world: a `PhysicsWorld`, [`WorldParts`], or a game's own struct.
@@ -145,6 +146,16 @@ impl<'a> WorldParts<'a> {
             colliders: self.colliders,
             impulse_joints: self.impulse_joints,
             multibody_joints: self.multibody_joints,
+            islands: self.islands,
+            tree: self
+                .broad_phase
+                .as_query_pipeline(
+                    self.narrow_phase.query_dispatcher(),
+                    self.bodies,
+                    self.colliders,
+                    QueryFilter::default(),
+                )
+                .bvh,
         }
     }
 }
@@ -196,6 +207,9 @@ pub(super) struct View<'a> {
     pub(super) colliders: &'a ColliderSet,
     pub(super) impulse_joints: &'a ImpulseJointSet,
     pub(super) multibody_joints: &'a MultibodyJointSet,
+    pub(super) islands: &'a IslandManager,
+    /// The broad phase's boxes, by collider id, as of the last step.
+    pub(super) tree: &'a Bvh,
 }
 
 impl<'a> View<'a> {
@@ -207,6 +221,8 @@ impl<'a> View<'a> {
             colliders: &world.colliders,
             impulse_joints: &world.impulse_joints,
             multibody_joints: &world.multibody_joints,
+            islands: &world.islands,
+            tree: world.query_pipeline().bvh,
         }
     }
 

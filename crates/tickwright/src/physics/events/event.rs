@@ -6,13 +6,20 @@ use super::dim::rapier::prelude::*;
 pub struct Party {
     /// `None` for a collider with no body.
     pub body: Option<RigidBodyHandle>,
-    /// For a touch between bodies of several colliders, the one that touched first.
+    /// For a touch between bodies of several colliders, one that touches.
     pub collider: ColliderHandle,
 }
 
 /// A body, or a collider that has none: what touches are counted between.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Owner(u64);
+
+impl Owner {
+    pub(super) fn party(self, collider: ColliderHandle) -> Party {
+        let body = RigidBodyHandle::from_raw_parts((self.0 >> 32) as u32, self.0 as u32);
+        Party { body: (self.0 >> 63 == 0).then_some(body), collider }
+    }
+}
 
 impl Party {
     pub(crate) fn of(colliders: &ColliderSet, collider: ColliderHandle) -> Self {
@@ -79,6 +86,9 @@ pub struct Event {
     pub impulse: f32,
 }
 
+/// Room for this many events is kept from tick to tick.
+pub(crate) const KEPT: usize = 128;
+
 /// A tick's events, each with its time in the tick.
 #[derive(Clone, Default)]
 pub(crate) struct Timeline {
@@ -90,6 +100,8 @@ impl Timeline {
     pub(crate) fn start(&mut self, tick: u64) {
         self.tick = tick;
         self.events.clear();
+        // A level's first tick begins a touch for every body, and no later one will need that room.
+        self.events.shrink_to(KEPT);
     }
 
     /// Adds an event of this tick, and gives its place.

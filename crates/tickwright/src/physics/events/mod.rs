@@ -11,7 +11,7 @@ use super::{Map, dim, planner, survey, world};
 pub use event::{Event, EventKind, Party};
 pub use touches::Touch;
 
-pub(super) use event::Timeline;
+pub(super) use event::{KEPT, Timeline};
 pub(super) use relay::{Blows, Relay};
 pub(super) use sensors::{Passage, Sensors};
 pub(super) use sighting::{Sighting, contact_point, pair_impulse};

@@ -1,8 +1,13 @@
 //! The ledger of what touches what.
 
+use std::hash::BuildHasher;
+
 use super::dim::rapier::prelude::*;
 use super::event::Owner;
-use super::{Event, EventKind, Map, Party, Sighting, Timeline};
+use super::{Event, EventKind, Party, Sighting, Timeline};
+use crate::buffers;
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 
 /// Two bodies that touch at the end of a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,22 +23,45 @@ pub struct Touch {
     pub impulse: f32,
 }
 
-#[derive(Clone)]
+type Key = [Owner; 2];
+
+#[derive(Clone, Copy)]
 struct Entry {
-    touch: Touch,
+    key: Key,
+    colliders: [ColliderHandle; 2],
+    normal: Vector,
     point: Vector,
-    /// The tick that `touch.impulse` is of.
-    tick: u64,
+    impulse: f32,
+    /// The low bits of the tick that `impulse` is of.
+    tick: u32,
     /// The place of the event that began it, if that is in the same tick.
-    began: Option<usize>,
+    began: u32,
     /// Whether the current step has seen it.
     seen: bool,
 }
 
+const EARLIER: u32 = u32::MAX;
+
+impl Entry {
+    fn touch(&self) -> Touch {
+        let [a, b] = [0, 1].map(|side| self.key[side].party(self.colliders[side]));
+        Touch { a, b, normal: self.normal, impulse: self.impulse }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Touches {
-    entries: Map<[Owner; 2], Entry>,
-    ended: Vec<([Owner; 2], Event)>,
+    /// First the live ones, which each step must see again; then those of sleepers, which cost nothing.
+    entries: Vec<Entry>,
+    live: usize,
+    places: HashTable<u32>,
+    /// Steps tend to see touches in the order that they are stored, so this place is tried first.
+    next: usize,
+    ended: Vec<Entry>,
+}
+
+fn hash(key: &Key) -> u64 {
+    FixedState::default().hash_one(key)
 }
 
 impl Touches {
@@ -49,41 +77,84 @@ impl Touches {
         if a.owner() > b.owner() {
             (a, b, normal) = (b, a, -normal);
         }
-        let key = [a.owner(), b.owner()];
-        if let Some(entry) = self.entries.get_mut(&key) {
-            if entry.tick != timeline.tick {
-                (entry.tick, entry.began, entry.touch.impulse) = (timeline.tick, None, 0.0);
+        let (key, colliders, tick) = ([a.owner(), b.owner()], [a.collider, b.collider], timeline.tick as u32);
+        let expected = self.entries.get(self.next).is_some_and(|entry| entry.key == key);
+        if let Some(place) = if expected { Some(self.next) } else { self.place(&key) } {
+            let place = self.wake(place);
+            self.next = place + 1;
+            let entry = &mut self.entries[place];
+            if entry.tick != tick {
+                (entry.tick, entry.began, entry.impulse) = (tick, EARLIER, 0.0);
             }
-            entry.seen = true;
-            entry.touch.normal = normal;
-            entry.touch.impulse += impulse;
-            if let Some(began) = entry.began {
-                timeline.add_impulse(began, impulse);
+            (entry.seen, entry.colliders, entry.normal) = (true, colliders, normal);
+            entry.impulse += impulse;
+            if entry.began != EARLIER {
+                timeline.add_impulse(entry.began as usize, impulse);
             }
         } else if touching {
-            let (point, tick) = (point(), timeline.tick);
+            let point = point();
             let began = timeline
-                .push(time, Event { kind: EventKind::ContactBegan, a, b, tick, point, normal, impulse });
-            let touch = Touch { a, b, normal, impulse };
-            self.entries.insert(key, Entry { touch, point, tick, began: Some(began), seen: true });
+                .push(time, Event { kind: EventKind::ContactBegan, a, b, tick: 0, point, normal, impulse })
+                as u32;
+            self.insert(Entry { key, colliders, normal, point, impulse, tick, began, seen: true });
         }
     }
 
-    /// Ends the touches that the step up to `time` did not see.
-    pub(crate) fn finish_step(&mut self, time: f32, timeline: &mut Timeline) {
-        self.entries.retain(|key, entry| {
-            let Entry { touch: Touch { a, b, normal, .. }, point, tick, .. } = *entry;
-            if !entry.seen {
-                self.ended.push((
-                    *key,
-                    Event { kind: EventKind::ContactEnded, a, b, tick, point, normal, impulse: 0.0 },
-                ));
+    /// Makes the current step end a pair's touch, unless it sees it.
+    pub(crate) fn doubt(&mut self, [a, b]: [Party; 2]) {
+        if let Some(place) = self.place(&[a.owner().min(b.owner()), a.owner().max(b.owner())]) {
+            self.wake(place);
+        }
+    }
+
+    /// The same for each sleeping touch of a collider that `is_changed`.
+    pub(crate) fn doubt_sleepers(&mut self, is_changed: impl Fn(ColliderHandle) -> bool) {
+        for place in self.live..self.entries.len() {
+            if self.entries[place].colliders.into_iter().any(&is_changed) {
+                self.wake(place);
             }
-            std::mem::take(&mut entry.seen)
-        });
-        self.ended.sort_unstable_by_key(|(key, _)| *key);
-        for (_, event) in self.ended.drain(..) {
-            timeline.push(time, event);
+        }
+    }
+
+    pub(crate) fn has_sleepers(&self) -> bool {
+        self.live < self.entries.len()
+    }
+
+    /// Ends the touches that the step up to `time` did not see, but for those that `sleep` on.
+    pub(crate) fn finish_step(
+        &mut self,
+        time: f32,
+        timeline: &mut Timeline,
+        sleep: impl Fn([ColliderHandle; 2]) -> bool,
+    ) {
+        self.next = 0;
+        for place in (0..self.live).rev() {
+            if std::mem::take(&mut self.entries[place].seen) {
+                continue;
+            }
+            if sleep(self.entries[place].colliders) {
+                self.live -= 1;
+                self.swap(place, self.live);
+            } else {
+                let entry = self.remove(place);
+                self.ended.push(entry);
+            }
+        }
+        self.ended.sort_unstable_by_key(|entry| entry.key);
+        for entry in self.ended.drain(..) {
+            let Touch { a, b, normal, .. } = entry.touch();
+            timeline.push(
+                time,
+                Event {
+                    kind: EventKind::ContactEnded,
+                    a,
+                    b,
+                    tick: 0,
+                    point: entry.point,
+                    normal,
+                    impulse: 0.0,
+                },
+            );
         }
     }
 
@@ -94,27 +165,78 @@ impl Touches {
         group_of: impl Fn([Party; 2]) -> Option<usize>,
     ) -> Vec<Self> {
         let mut ledgers = vec![Self::default(); count];
-        self.entries.retain(|key, entry| {
-            let group = group_of([entry.touch.a, entry.touch.b]);
-            if let Some(group) = group {
-                ledgers[group].entries.insert(*key, entry.clone());
+        for place in (0..self.entries.len()).rev() {
+            let Touch { a, b, .. } = self.entries[place].touch();
+            if let Some(group) = group_of([a, b]) {
+                ledgers[group].insert(self.remove(place));
             }
-            group.is_none()
-        });
+        }
         ledgers
     }
 
     pub(crate) fn absorb(&mut self, other: Self) {
-        self.entries.extend(other.entries);
+        other.entries.into_iter().for_each(|entry| self.insert(entry));
     }
 
-    pub(crate) fn between(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<&Touch> {
+    pub(crate) fn between(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<Touch> {
         let [a, b] =
             [a, b].map(|body| Party { body: Some(body), collider: ColliderHandle::invalid() }.owner());
-        Some(&self.entries.get(&[a.min(b), a.max(b)])?.touch)
+        Some(self.entries[self.place(&[a.min(b), a.max(b)])?].touch())
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Touch> {
-        self.entries.values().map(|entry| &entry.touch)
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Touch> {
+        self.entries.iter().map(Entry::touch)
+    }
+
+    fn place(&self, key: &Key) -> Option<usize> {
+        self.places
+            .find(hash(key), |&place| self.entries[place as usize].key == *key)
+            .map(|&place| place as usize)
+    }
+
+    /// Makes an entry live, and gives its new place.
+    fn wake(&mut self, place: usize) -> usize {
+        if place < self.live {
+            return place;
+        }
+        self.swap(place, self.live);
+        self.live += 1;
+        self.live - 1
+    }
+
+    fn insert(&mut self, entry: Entry) {
+        let place = self.entries.len();
+        buffers::push(&mut self.entries, entry);
+        self.places
+            .insert_unique(hash(&entry.key), place as u32, |&place| hash(&self.entries[place as usize].key));
+        self.wake(place);
+    }
+
+    /// Only entries after `place` change their places.
+    fn remove(&mut self, mut place: usize) -> Entry {
+        if place < self.live {
+            self.live -= 1;
+            self.swap(place, self.live);
+            place = self.live;
+        }
+        let last = self.entries.len() - 1;
+        self.swap(place, last);
+        let entry = self.entries.swap_remove(last);
+        if let Ok(found) = self.places.find_entry(hash(&entry.key), |&place| place as usize == last) {
+            found.remove();
+        }
+        entry
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        if a != b {
+            let hashes = [a, b].map(|place| hash(&self.entries[place].key));
+            if let [Some(first), Some(second)] =
+                self.places.get_disjoint_mut(hashes, |i, &place| place as usize == [a, b][i])
+            {
+                std::mem::swap(first, second);
+            }
+            self.entries.swap(a, b);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The rules: whether a pair is fast, and how long a step it can stand.
 
 use super::dim;
-use super::motion::Mover;
+use super::motion::{ACCELERATED, Mover};
 use super::pieces;
 use super::sweep::{Gap, Sweep};
 
@@ -18,6 +18,11 @@ impl Limits {
     /// A mover that reaches no further than this in a tick is fast with no other such mover.
     pub(crate) fn slow_reach(&self, thickness: f32) -> f32 {
         self.thinned(thickness).hold / 2.0
+    }
+
+    /// A speed and an acceleration under which no mover needs looking at for `time`, however thin it is.
+    pub(crate) fn idle(&self, time: f32) -> [f32; 2] {
+        [self.slow_reach(f32::MIN_POSITIVE) / time, self.slow_reach(0.0) / (ACCELERATED * time * time)]
     }
 
     fn for_pair(&self, a: &Mover, b: &Mover) -> Room {

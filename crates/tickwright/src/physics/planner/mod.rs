@@ -1,6 +1,5 @@
 //! Shapes and motions in; which pairs need steps, and how long a step, out. It uses Parry, never Rapier.
 
-mod index;
 mod judge;
 mod motion;
 mod path;
@@ -9,7 +8,6 @@ mod sweep;
 
 use super::dim;
 
-pub(super) use index::Index;
 pub(super) use judge::{Limits, Stride, gap, meeting, stride};
 pub(super) use motion::{Extent, Motion, Mover};
 pub(super) use path::{Key, Leg, Path};

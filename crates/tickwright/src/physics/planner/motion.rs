@@ -49,13 +49,13 @@ impl Motion {
     }
 }
 
-/// A shape's rough size. It is dear to find for some shapes, so callers keep it.
+/// A shape's rough size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Extent {
     /// The centre and radius of a ball around the shape, in its own frame.
     pub(crate) centre: Vector,
     pub(crate) radius: f32,
-    /// Half the width of its thinnest part; zero for a mesh.
+    /// Half its least width; zero for a shape of many parts.
     pub(crate) thickness: f32,
 }
 
@@ -65,7 +65,11 @@ impl Extent {
         Self {
             centre: ball.center,
             radius: ball.radius.min(HUGE),
-            thickness: shape.ccd_thickness().min(HUGE),
+            thickness: if shape.as_composite_shape().is_some() {
+                0.0
+            } else {
+                shape.ccd_thickness().min(HUGE)
+            },
         }
     }
 }
@@ -115,6 +119,13 @@ impl<'a> Mover<'a> {
         let mut end = self.after(time);
         (end.motion.velocity, end.motion.spin) = (-end.motion.velocity, -end.motion.spin);
         end
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        let Motion { velocity, acceleration, spin_drift, .. } = self.motion;
+        let sum = (self.pose.translation + self.extent.centre + velocity + acceleration).element_sum();
+        (sum + spin_drift + self.spin_rate + self.arm + self.skin).is_finite()
+            && self.pose.rotation.is_finite()
     }
 
     pub(crate) fn spin_rate(&self) -> f32 {

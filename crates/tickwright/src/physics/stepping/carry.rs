@@ -4,6 +4,7 @@ use super::dim::{self, rapier::prelude::*};
 use super::planner::Motion;
 use super::rules::Rules;
 use super::run::Span;
+use super::survey::{changed_bodies, stirred_bodies};
 use super::world::WorldParts;
 
 /// Within a cut tick, a blow may spin a body this many times faster than a calm tick allows. Slowing it at
@@ -83,7 +84,13 @@ fn is_driven(body: &RigidBody) -> bool {
 
 fn cap_spins(world: &mut WorldParts, cap: f32) {
     let too_fast = |body: &RigidBody| dim::spin_rate(body.angvel()) > cap && !body.is_fast_rotation_allowed();
-    for handle in matching(world, too_fast) {
+    let mut spinning = Vec::new();
+    stirred_bodies(world.view(), |handle, body| {
+        if too_fast(body) {
+            spinning.push(handle);
+        }
+    });
+    for handle in spinning {
         let body = &mut world.bodies[handle];
         body.set_angvel(body.angvel() * (cap / dim::spin_rate(body.angvel())), false);
     }
@@ -93,14 +100,16 @@ fn cap_spins(world: &mut WorldParts, cap: f32) {
 /// nearly a full turn of spin for the tick and throw its riders off.
 pub(super) fn turn_kinematics_the_short_way(world: &mut WorldParts) {
     let facing = |body: &RigidBody| dim::facing(*body.rotation(), body.next_position().rotation);
-    for handle in matching(world, |body| is_driven(body) && facing(body) != *body.rotation()) {
+    let mut wrapped = Vec::new();
+    changed_bodies(world.bodies, |handle, body| {
+        if is_driven(body) && facing(body) != *body.rotation() {
+            wrapped.push(handle);
+        }
+    });
+    for handle in wrapped {
         let body = &mut world.bodies[handle];
         let target = *body.next_position();
         body.set_rotation(facing(body), false);
         body.set_next_kinematic_position(target);
     }
-}
-
-fn matching(world: &WorldParts, test: impl Fn(&RigidBody) -> bool) -> Vec<RigidBodyHandle> {
-    world.bodies.iter().filter(|(_, body)| test(body)).map(|(handle, _)| handle).collect()
 }

@@ -89,7 +89,7 @@ impl Crashes {
         let Some(mover) = survey.mover(world, collider) else { return };
         let (prediction, precision) = (rules.limits.prediction, rules.limits.tolerance / 4.0);
         let mut near = std::mem::take(&mut self.near);
-        survey.within(&mover.swept_box(rules.dt, prediction + margin), &mut near);
+        survey.within(world, &mover.swept_box(rules.dt, prediction + margin), &mut near);
         for &other in &near {
             let (pair, body) = ([collider, other], world.dynamic_parent(other));
             if self.group_of(body) == Some(*group) || !collide(world, rules.hooks, pair) {

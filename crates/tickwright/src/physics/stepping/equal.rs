@@ -71,15 +71,17 @@ impl Pace for Uniform {
         let travel = rules.settings.uniform_travel * view.parameters.length_unit;
         let limits = Limits { prediction: travel, ..rules.limits };
         survey.refresh(view, Outlook { limits, ..outlook });
-        for pair in survey.pairs().filter(|&pair| rules.is_solid(view, pair)) {
-            let Some([a, b]) = survey.movers(view, pair) else { continue };
+        survey.visit_pairs(view, |pair, [a, b]| {
+            if !rules.is_solid(view, pair) {
+                return;
+            }
             if pair.iter().any(|&collider| is_level(view, collider)) {
-                if planner::stride(&a, &b, limits, outlook.time).is_some() {
+                if planner::stride(a, b, limits, outlook.time).is_some() {
                     self.soft_ccd.want(pair);
                 }
             } else if run.steps == 0
-                && a.reach_towards(&b, rules.dt) > travel
-                && let Some(meeting) = planner::meeting(&a, &b, 0.0, limits.tolerance / 8.0, rules.dt)
+                && a.reach_towards(b, rules.dt) > travel
+                && let Some(meeting) = planner::meeting(a, b, 0.0, limits.tolerance / 8.0, rules.dt)
             {
                 // The allowance keeps rounding from adding a step at an exact multiple.
                 let needed = (meeting.closing_speed * rules.dt / travel - 1e-4).ceil() as u32;
@@ -89,7 +91,7 @@ impl Pace for Uniform {
                     self.steps = self.steps.max(needed.min(most));
                 }
             }
-        }
+        });
         let parameters = IntegrationParameters {
             dt: outlook.time / (self.steps - run.steps) as f32,
             normalized_prediction_distance: rules.settings.uniform_travel,

@@ -3,7 +3,7 @@
 use super::crashes::{Crashes, Start};
 use super::dim::{parry, rapier::prelude::*};
 use super::planner::{self, Key, Path};
-use super::survey::id;
+use super::survey::{self, id};
 use parry::bounding_volume::BoundingVolume;
 use parry::partitioning::{Bvh, BvhBuildStrategy};
 
@@ -23,7 +23,7 @@ pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHa
         crashes.groups.iter().enumerate().filter_map(|(i, group)| Some((i, group.outcome.as_ref()?)))
     {
         for (&collider, keys) in &outcome.paths {
-            members.extend(survey.path(world, collider, keys).map(|path| (group, collider, path)));
+            members.extend(survey::path(world, collider, keys).map(|path| (group, collider, path)));
         }
     }
     let boxes: Vec<_> =
@@ -44,7 +44,7 @@ pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHa
                 escapes.push(Escape { member, other, travel: path.length() });
             }
         };
-        survey.within(aabb, &mut near);
+        survey.within(world, aabb, &mut near);
         for &other in
             near.iter().filter(|&&other| crashes.group_of(world.colliders[other].parent()).is_none())
         {
@@ -52,7 +52,7 @@ pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHa
             let keys: [Key; 2] = [(0.0, mover.pose), (rules.dt, mover.pose_at(rules.dt))];
             let held =
                 crashes.groups[group].scenery.binary_search_by_key(&id(other), |&held| id(held)).is_ok();
-            check(other, survey.path(world, other, &keys), held);
+            check(other, survey::path(world, other, &keys), held);
         }
         for other in tree
             .intersect_aabb(aabb)

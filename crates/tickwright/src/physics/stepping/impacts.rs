@@ -4,7 +4,7 @@ use super::Map;
 use super::dim::rapier::prelude::*;
 use super::events::{Event, EventKind, Party, Sighting, contact_point};
 use super::rules::Overrides;
-use super::survey::id;
+use super::survey::{id, stirred_bodies};
 use super::world::WorldParts;
 
 /// A `Spent` or `Broke` event, by the handles of the world that was stepped.
@@ -17,8 +17,7 @@ impl Impacts {
     pub(super) fn before_step(world: &WorldParts, overrides: &Overrides) -> Self {
         let mut before = Map::default();
         if overrides.bodies.values().any(|settings| settings.breaks_at.is_finite()) {
-            let moving = world.bodies.iter().filter(|(_, body)| body.is_dynamic() && body.is_moving());
-            before.extend(moving.map(|(handle, body)| (handle, *body.vels())));
+            stirred_bodies(world.view(), |handle, body| _ = before.insert(handle, *body.vels()));
         }
         Self(before)
     }

@@ -34,8 +34,8 @@ pub(super) fn tick(
     let mut crashes = gather(start, &fast);
     let cut = !crashes.groups.is_empty();
     if cut {
-        facts.capped = run_groups(start, world, &mut crashes, &mut ledgers.sensed)
-            .inspect_err(|_| ledgers.sensed.clear())?;
+        facts.capped = run_groups(start, world, &mut crashes, &mut ledgers.sensing.pairs)
+            .inspect_err(|_| ledgers.sensing.pairs.clear())?;
     }
 
     let (parameters, span) =
@@ -47,10 +47,10 @@ pub(super) fn tick(
     if cut {
         witness = witness.leaving_out(&crashes);
     }
-    witness.take_step(world, &parameters, span);
+    witness.take_step(world, Some(survey), &parameters, span);
     let impacts = impacts.after_step(world, rules.overrides);
     held.write_back(world, &parameters, &crashes);
-    witness.after_step(world, Some(survey), span, &impacts);
+    witness.after_step(world, span, &impacts);
     if let Some(apart) = apart {
         write_back::finish_telling(world, rules, &crashes, ledgers, apart);
     }

@@ -11,6 +11,7 @@ mod local;
 mod planned;
 mod rules;
 mod run;
+mod sensing;
 mod side_world;
 mod soft_ccd;
 mod witness;
@@ -72,15 +73,15 @@ impl Stepper {
         facts.events.extend(self.ledgers.timeline.in_order());
     }
 
-    pub(super) fn touches(&self) -> impl Iterator<Item = &Touch> {
+    pub(super) fn touches(&self) -> impl Iterator<Item = Touch> {
         self.ledgers.touches.iter()
     }
 
-    pub(super) fn touch(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<&Touch> {
+    pub(super) fn touch(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<Touch> {
         self.ledgers.touches.between(a, b)
     }
 
     pub(super) fn forget_touches(&mut self) {
-        (self.ledgers.touches, self.ledgers.sensors) = Default::default();
+        (self.ledgers.touches, self.ledgers.sensing) = Default::default();
     }
 }

@@ -38,11 +38,12 @@ pub(super) fn find_fast(
 ) -> f32 {
     fast.clear();
     let mut spin_rate = 0.0_f32;
-    for pair in survey.pairs().filter(|&pair| rules.is_solid(world, pair)) {
-        let Some([a, b]) = survey.movers(world, pair) else { continue };
-        spin_rate = spin_rate.max(a.spin_rate()).max(b.spin_rate());
-        fast.extend(planner::stride(&a, &b, rules.limits, time).map(|stride| FastPair { pair, stride }));
-    }
+    survey.visit_pairs(world, |pair, [a, b]| {
+        if rules.is_solid(world, pair) {
+            spin_rate = spin_rate.max(a.spin_rate()).max(b.spin_rate());
+            fast.extend(planner::stride(a, b, rules.limits, time).map(|stride| FastPair { pair, stride }));
+        }
+    });
     fast.sort_unstable_by_key(|fast| fast.pair.map(id));
     spin_rate
 }
@@ -55,7 +56,7 @@ pub(super) struct Planned {
     /// Whether the last step's impulses are no guide to the next one's.
     cold: bool,
     neared: bool,
-ended_on_blow: bool,
+    ended_on_blow: bool,
     fast: Vec<FastPair>,
     /// Pairs that a blow did not stop, as at a one-way platform: more steps would not stop them either.
     unstoppable: Vec<[ColliderHandle; 2]>,
@@ -73,7 +74,7 @@ impl Planned {
             keeps_contacts: true,
             cold: false,
             neared: false,
-ended_on_blow: false,
+            ended_on_blow: false,
             fast: Vec::new(),
             unstoppable: Vec::new(),
             tolerance: 0.0,
@@ -120,9 +121,11 @@ impl Pace for Planned {
         let capped = dt > needed;
         let blow = capped || self.fast.iter().any(|fast| fast.stride.blow);
         // A pair that the last step brought near may be struck in this one, though it closes too little to be fast.
-let struck = blow || self.neared;
-self.neared = self.fast.iter().any(|fast| !fast.stride.blow);
-if struck && self.keeps_contacts && dt >= left * 0.99
+        let struck = blow || self.neared;
+        self.neared = self.fast.iter().any(|fast| !fast.stride.blow);
+        if struck
+            && self.keeps_contacts
+            && dt >= left * 0.99
             && !capped
             && !std::mem::replace(&mut self.ended_on_blow, true)
         {
@@ -153,7 +156,8 @@ if struck && self.keeps_contacts && dt >= left * 0.99
         };
         if std::mem::replace(&mut self.cold, struck) || struck {
             // More passes make joints slower to undo a stretch (see `JointRate`), so long steps spare them.
-            let passes = if struck || world.impulse_joints.is_empty() { COLD_PASSES } else { COLD_PASSES / 4 };
+            let passes =
+                if struck || world.impulse_joints.is_empty() { COLD_PASSES } else { COLD_PASSES / 4 };
             parameters.warmstart_coefficient = 0.0;
             parameters.num_internal_pgs_iterations = own.num_internal_pgs_iterations.max(passes);
 

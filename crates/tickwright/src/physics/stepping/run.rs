@@ -33,8 +33,14 @@ pub(super) trait Pace {
 
 /// Sees each step. It takes the step itself, since it may have a handler to give to the engine.
 pub(super) trait Witness {
-    fn take_step(&mut self, world: &mut WorldParts, parameters: &IntegrationParameters, span: Span);
-    fn after_step(&mut self, world: &WorldParts, survey: Option<&Survey>, span: Span, impacts: &[Impact]);
+    fn take_step(
+        &mut self,
+        world: &mut WorldParts,
+        survey: Option<&Survey>,
+        parameters: &IntegrationParameters,
+        span: Span,
+    );
+    fn after_step(&mut self, world: &WorldParts, span: Span, impacts: &[Impact]);
 }
 
 /// A step's place in its tick.
@@ -98,11 +104,11 @@ pub(super) fn through_tick(
             carry.get_or_insert_with(|| Carry::begin(world, rules)).before_step(world, span, last);
         }
         let impacts = Impacts::before_step(world, rules.overrides);
-        witness.take_step(world, &parameters, span);
+        witness.take_step(world, pace.surveyed().then_some(survey), &parameters, span);
         run.steps += 1;
         pace.after_step(world);
         let impacts = impacts.after_step(world, rules.overrides);
-        witness.after_step(world, pace.surveyed().then_some(survey), span, &impacts);
+        witness.after_step(world, span, &impacts);
         if let Some(carry) = &carry {
             carry.after_step(world, last);
             outlook.spin_cap = carry.spin_cap();

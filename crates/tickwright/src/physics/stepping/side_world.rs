@@ -121,8 +121,11 @@ pub(super) fn run(start: Start, group: &Group, least: u32, most: u32) -> Outcome
     let rules = Rules { overrides: &overrides, hooks: None, handler: None, ..start.rules };
 
     let is_member = |party: &&Party| start.world.dynamic_parent(party.collider).is_some();
-    let first_key = |party: &Party| Some((party.collider, vec![(0.0, start.survey.pose(party.collider)?)]));
-    let paths = parties.iter().filter(is_member).filter_map(first_key).collect();
+    let first_key = |party: &Party| {
+        let collider = &start.world.colliders[party.collider];
+        (party.collider, vec![(0.0, collider_pose(collider, start.world.body_of(collider)))])
+    };
+    let paths = parties.iter().filter(is_member).map(first_key).collect();
     let outcome = Outcome { parties, paths, ..Outcome::default() };
     let mut witness =
         SideWitness { outcome, events: start.rules.settings.events, relays: start.rules.handler.is_some() };
@@ -149,11 +152,17 @@ struct SideWitness {
 }
 
 impl Witness for SideWitness {
-    fn take_step(&mut self, world: &mut WorldParts, parameters: &IntegrationParameters, _: Span) {
+    fn take_step(
+        &mut self,
+        world: &mut WorldParts,
+        _: Option<&Survey>,
+        parameters: &IntegrationParameters,
+        _: Span,
+    ) {
         world.step(parameters, &(), &());
     }
 
-    fn after_step(&mut self, world: &WorldParts, _: Option<&Survey>, span: Span, impacts: &[Impact]) {
+    fn after_step(&mut self, world: &WorldParts, span: Span, impacts: &[Impact]) {
         let Outcome { parties, paths, journal, blows, .. } = &mut self.outcome;
         let rename = |collider| parties[id(collider)];
         let (view, time) = (world.view(), span.start);

@@ -1,23 +1,24 @@
 //! Turns the main world's steps into events.
 
 use super::dim::rapier::prelude::*;
-use super::events::{Blows, Party, Passage, Relay, Sensors, Sighting, Timeline, Touches, contact_point};
+use super::events::{Blows, Party, Relay, Sighting, Timeline, Touches, contact_point};
 use super::impacts::Impact;
 use super::planner::Key;
 use super::rules::Rules;
 use super::run::{Span, Witness};
-use super::survey::{Survey, id, sense};
-use super::world::{WorldParts, collider_pose, is_live};
+use super::sensing::Sensing;
+use super::survey::{Survey, changed_colliders, id};
+use super::world::WorldParts;
 
 /// What events are told from.
 #[derive(Clone, Default)]
 pub(super) struct Ledgers {
     pub(super) timeline: Timeline,
     pub(super) touches: Touches,
-    pub(super) sensors: Sensors,
+    pub(super) sensing: Sensing,
     pub(super) relay: Relay,
-    /// Pairs that a sensor may have seen in this step.
-    pub(super) sensed: Vec<[ColliderHandle; 2]>,
+    /// The ids of the colliders that the game changed before this step, in order.
+    changed: Vec<usize>,
 }
 
 /// What went on in side worlds while the main world took its one step.
@@ -31,13 +32,11 @@ pub(super) struct MainWitness<'a> {
     rules: Rules<'a>,
     elsewhere: Option<&'a dyn Elsewhere>,
     blows: Blows,
-    /// Whether Rapier's own CCD told the handler of sensors that were crossed.
-    engine_swept: bool,
 }
 
 impl<'a> MainWitness<'a> {
     pub(super) fn new(ledgers: &'a mut Ledgers, rules: Rules<'a>) -> Self {
-        Self { ledgers, rules, elsewhere: None, blows: Blows::default(), engine_swept: false }
+        Self { ledgers, rules, elsewhere: None, blows: Blows::default() }
     }
 
     pub(super) fn leaving_out(self, elsewhere: &'a dyn Elsewhere) -> Self {
@@ -51,82 +50,75 @@ impl<'a> MainWitness<'a> {
         }
     }
 
+    /// A touch between sleepers is not looked at again, unless the game has changed one of them.
+    fn doubt_changed_sleepers(&mut self, world: &WorldParts) {
+        let Ledgers { touches, changed, .. } = self.ledgers;
+        changed.clear();
+        changed_colliders(world.view(), |collider| changed.push(id(collider)));
+        changed.sort_unstable();
+        if !changed.is_empty() {
+            touches.doubt_sleepers(|collider| changed.binary_search(&id(collider)).is_ok());
+        }
+    }
+
     fn watch_touches(&mut self, world: &WorldParts, span: Span) {
         let Ledgers { touches, timeline, .. } = self.ledgers;
         let slop = world.parameters.allowed_linear_error();
-        for pair in world.narrow_phase.contact_pairs() {
-            if let Some(sighting) = Sighting::of(pair, world.bodies, slop)
-                && !self
+        let mut look_at = |pair: &ContactPair| match Sighting::of(pair, world.bodies, slop) {
+            Some(sighting)
+                if self
                     .elsewhere
-                    .is_some_and(|groups| groups.has_either(sighting.parties.map(|party| party.body)))
+                    .is_some_and(|groups| groups.has_either(sighting.parties.map(|party| party.body))) => {}
+            Some(sighting) => {
+                touches.see(sighting, || contact_point(pair, world.bodies), span.start, timeline)
+            }
+            None if touches.has_sleepers() => {
+                touches.doubt([pair.collider1, pair.collider2].map(|one| Party::of(world.colliders, one)))
+            }
+            None => {}
+        };
+        let view = world.view();
+        let is_awake = |one: ColliderHandle| {
+            view.body_of(&view.colliders[one]).is_some_and(|body| !body.is_fixed() && !body.is_sleeping())
+        };
+        // Where most bodies are awake, it is quicker to read all pairs than to find each body's.
+        if world.islands.num_active_bodies() * 3 > world.bodies.len() {
+            world.narrow_phase.contact_pairs().for_each(look_at);
+        } else {
+            for &own in world
+                .islands
+                .active_bodies()
+                .flat_map(|body| world.bodies[body].colliders())
+                .filter(|&&own| is_awake(own))
             {
-                touches.see(sighting, || contact_point(pair, world.bodies), span.start, timeline);
+                let pairs = world.narrow_phase.contact_pairs_with(own);
+                pairs
+                    .filter(|pair| pair.collider1 == own || !is_awake(pair.collider1))
+                    .for_each(&mut look_at);
             }
         }
-        touches.finish_step(span.end, timeline);
-    }
-
-    /// With no survey there are no paths, and Rapier's word for the start of the step is taken.
-    fn watch_sensors(&mut self, world: &WorldParts, survey: Option<&Survey>, span: Span) {
-        let (view, rules) = (world.view(), self.rules);
-        let Ledgers { sensors, sensed, timeline, .. } = self.ledgers;
-        let known =
-            world.narrow_phase.intersection_pairs().filter(|(.., inside)| *inside || survey.is_some());
-        sensed.extend(known.map(|(a, b, _)| [a, b]));
-        if let Some(survey) = survey.filter(|survey| survey.has_sensors()) {
-            sensed.extend(
-                survey.pairs().filter(|pair| pair.iter().any(|&one| view.colliders[one].is_sensor())),
-            );
-        }
-        for pair in sensed.iter_mut() {
-            pair.sort_unstable_by_key(|&one| (!view.colliders[one].is_sensor(), id(one)));
-        }
-        sensed.sort_unstable_by_key(|pair| pair.map(id));
-        sensed.dedup();
-
-        for pair in sensed.drain(..).filter(|&pair| sense(view, rules.hooks, pair)) {
-            let [sensor, visitor] = pair.map(|one| Party::of(view.colliders, one));
-            let now = pair.map(|one| collider_pose(&view.colliders[one], view.body_of(&view.colliders[one])));
-            let mut ends = None;
-            let mut see = |passage: Passage| {
-                let ([start, end], seen) = (passage.ends(), ends.unwrap_or(false));
-                ends = Some(seen || start || end);
-                if rules.settings.events {
-                    sensors.see(sensor, visitor, now[1].translation, passage);
-                }
-            };
-            let Some(survey) = survey else {
-                see(Passage::THROUGHOUT);
-                continue;
-            };
-            let straight =
-                [0, 1].map(|i| [(span.start, survey.pose(pair[i]).unwrap_or(now[i])), (span.end, now[i])]);
-            let keys = [0, 1].map(|i| {
-                self.elsewhere.and_then(|groups| groups.keys([sensor, visitor][i])).unwrap_or(&straight[i])
-            });
-            if keys.iter().all(|keys| keys.len() == 2 && keys[0].1 == keys[1].1) {
-                let live =
-                    pair.iter().all(|&one| is_live(&view.colliders[one], view.body_of(&view.colliders[one])));
-                if live && world.narrow_phase.intersection_pair(pair[0], pair[1]) == Some(true) {
-                    see(Passage::THROUGHOUT);
-                }
-            } else if let Some((a, b)) =
-                survey.path(view, pair[0], keys[0]).zip(survey.path(view, pair[1], keys[1]))
-            {
-                Passage::along([a, b], rules.limits, see);
-            }
-            if let Some(handler) = rules.handler.filter(|_| ends == Some(false) && !self.engine_swept) {
-                Relay::report_crossing(world, handler, pair);
-            }
-        }
-        sensors.finish_step(span.start, timeline);
+        touches.finish_step(span.end, timeline, |[a, b]| {
+            world.narrow_phase.contact_pair(a, b).is_some_and(|pair| {
+                !is_awake(a) && !is_awake(b) && Sighting::of(pair, world.bodies, slop).is_some()
+            })
+        });
     }
 }
 
 impl Witness for MainWitness<'_> {
-    fn take_step(&mut self, world: &mut WorldParts, parameters: &IntegrationParameters, span: Span) {
+    fn take_step(
+        &mut self,
+        world: &mut WorldParts,
+        survey: Option<&Survey>,
+        parameters: &IntegrationParameters,
+        span: Span,
+    ) {
+        if self.ledgers.touches.has_sleepers() {
+            self.doubt_changed_sleepers(world);
+        }
+        self.ledgers.sensing.before_step(world, self.rules, survey, parameters);
         let hooks = self.rules.hooks.unwrap_or(&());
-        self.engine_swept = parameters.max_ccd_substeps > 0;
+
         let Some(handler) = self.rules.handler else { return world.step(parameters, hooks, &()) };
         let (relay, elsewhere) = (&mut self.ledgers.relay, self.elsewhere);
         if span.start == 0.0 && (!span.whole || elsewhere.is_some()) {
@@ -140,17 +132,14 @@ impl Witness for MainWitness<'_> {
         }
     }
 
-    fn after_step(&mut self, world: &WorldParts, survey: Option<&Survey>, span: Span, impacts: &[Impact]) {
-        let events = self.rules.settings.events;
-        if events {
+    fn after_step(&mut self, world: &WorldParts, span: Span, impacts: &[Impact]) {
+        if self.rules.settings.events {
             self.watch_touches(world, span);
         }
+        let Ledgers { timeline, sensing, .. } = self.ledgers;
         for impact in impacts {
-            self.ledgers.timeline.push(span.start, *impact);
+            timeline.push(span.start, *impact);
         }
-        if events || (self.rules.handler.is_some() && survey.is_some()) {
-            self.watch_sensors(world, survey, span);
-        }
-        self.ledgers.sensed.clear();
+        sensing.after_step(world, self.rules, self.elsewhere, span, timeline);
     }
 }

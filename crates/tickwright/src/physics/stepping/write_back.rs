@@ -124,7 +124,7 @@ pub(super) fn tell(crashes: &Crashes, ledgers: &mut Ledgers, facts: &mut Facts) 
             match *entry {
                 Entry::Seen { time, sighting, point } => touches.see(sighting, || point, time, timeline),
                 Entry::Impact { time, impact } => _ = timeline.push(time, impact),
-                Entry::StepEnd { time } => touches.finish_step(time, timeline),
+                Entry::StepEnd { time } => touches.finish_step(time, timeline, |_| false),
             }
         }
     }

@@ -1,20 +1,30 @@
-//! Reads a Rapier world for the planner: where each collider is, how it moves, and which may meet.
+//! Reads a Rapier world for the planner: which colliders are swift, and which may meet them.
+//!
+//! A survey looks only at what is awake or was just changed, and finds the rest in Rapier's own broad phase.
+//! Nothing but buffers lasts from one survey to the next.
 
 mod body_motion;
+mod changes;
 mod filter;
+mod movers;
+mod search;
+mod sieve;
 
-use std::sync::Arc;
+use super::dim::{self, parry, rapier::prelude::*};
+use super::planner::{self, Limits, Mover};
+use super::world::{self, View};
+use crate::buffers;
+use body_motion::body_motion;
+use parry::bounding_volume::BoundingVolume;
+use parry::partitioning::Bvh;
 
-use super::dim::{self, rapier::prelude::*};
-use super::planner::{self, Extent, Index, Key, Limits, Motion, Mover, Path};
-use super::world::{self, View, collider_pose, is_live};
-use dim::parry::bounding_volume::BoundingVolume;
-
-pub(super) use body_motion::{MAX_TURN, body_motion};
+pub(super) use body_motion::MAX_TURN;
+pub(super) use changes::{changed_bodies, changed_colliders, stirred_bodies};
 pub(super) use filter::{collide, sense};
+pub(super) use movers::path;
 
-/// How far, in tolerances, a slow body may creep before its box is filed anew.
-const SLACK: f32 = 8.0;
+/// How many movers are kept at hand while pairs are visited. Neighbours tend to come up again soon.
+const AT_HAND: usize = 64;
 
 /// The stretch of time that a survey looks ahead.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,182 +35,126 @@ pub(super) struct Outlook {
     pub(super) spin_cap: f32,
 }
 
-/// What the last survey saw of one collider.
-#[derive(Clone)]
+/// A collider that is swift, or that the broad phase may have in the wrong place.
+#[derive(Clone, Copy)]
 struct Entry {
-    handle: ColliderHandle,
-    pose: Pose,
-    /// Held so that an edit in place makes a new shape, which shows. Not for shapes of many parts, which
-    /// would be dear to copy and are cheap to measure.
-    shape: Option<SharedShape>,
-    extent: Extent,
-    skin: f32,
-    /// Around all that it may come near.
+    id: u32,
+    /// Around all that it may come near. Empty if it takes no part in the step.
     aabb: Aabb,
-    /// Its place among the swift colliders' motions.
-    swift: Option<u32>,
+    /// How far it may get; zero unless it is swift.
+    reach: f32,
+    /// Whether it is in our own tree, and its place in Rapier's is not to be trusted.
+    apart: bool,
 }
 
-/// Every collider is looked at in every survey, since Rapier does not tell what the game has spawned, moved
-/// or kicked. What is kept between surveys only saves work, and changes no result.
 #[derive(Clone, Default)]
 pub(super) struct Survey {
     outlook: Outlook,
-    /// By the index in the collider's handle.
-    entries: Vec<Option<Entry>>,
-    motions: Vec<Motion>,
-    index: Index,
+    entries: Vec<Entry>,
+    /// By a collider's id, its place in `entries`. A place whose entry has another id means that it has none.
+    places: Vec<u32>,
+    /// The furthest that any collider which is not apart may get.
+    longest_reach: f32,
+    tree: Bvh,
+
+    /// Pairs of ids whose boxes may overlap, of which one at least is swift.
     pairs: Vec<[u32; 2]>,
-    has_sensors: bool,
+    /// Those of which one is a sensor.
+    sensed: Vec<[ColliderHandle; 2]>,
 }
 
 impl Survey {
     pub(super) fn refresh(&mut self, world: View, outlook: Outlook) {
-        if outlook.limits != self.outlook.limits {
-            *self = Self::default();
-        }
         self.outlook = outlook;
-        self.motions.clear();
-        self.has_sensors = false;
-        let mut next = 0;
-        for (handle, collider) in world.colliders.iter() {
-            let id = id(handle);
-            if self.entries.len() <= id {
-                self.entries.resize(id + 1, None);
-            }
-            let body = world.body_of(collider);
-            if is_live(collider, body) && self.look_at(world, handle, collider, body) {
-                self.has_sensors |= collider.is_sensor();
-                (next..id).for_each(|gone| self.forget(gone));
-                next = id + 1;
-            }
-        }
-        (next..self.entries.len()).for_each(|gone| self.forget(gone));
-
-        self.index.settle();
-        self.pairs.clear();
-        let aabb = |id: u32| self.entries[id as usize].as_ref().map(|entry| &entry.aabb);
-        self.index.pairs(|a, b| {
-            if aabb(a).zip(aabb(b)).is_some_and(|(a, b)| a.intersects(b)) {
-                self.pairs.push([a.min(b), a.max(b)]);
-            }
-        });
+        self.entries.clear();
+        self.longest_reach = 0.0;
+        changed_colliders(world, |collider| self.look_at(world, collider, true));
+        let mut look_at_body = |body: &RigidBody| {
+            body.colliders().iter().for_each(|&collider| self.look_at(world, collider, false))
+        };
+        changed_bodies(world.bodies, |_, body| look_at_body(body));
+        sieve::sift(world, outlook, world.islands.active_bodies(), |body| look_at_body(&world.bodies[body]));
+        self.search(world);
     }
 
-    /// False for a collider that is not finite, which Rapier sets aside.
-    fn look_at(
-        &mut self,
-        world: View,
-        handle: ColliderHandle,
-        collider: &Collider,
-        body: Option<&RigidBody>,
-    ) -> bool {
+    fn look_at(&mut self, world: View, handle: ColliderHandle, changed: bool) {
+        let id = id(handle);
+        if self.entry(id as u32).is_some() || !world.colliders.contains(handle) {
+            return;
+        }
+        let (aabb, reach) =
+            self.mover(world, handle).map_or((Aabb::new_invalid(), 0.0), |mover| self.bounds(&mover));
+        // A search for what may come near must look as far as the swiftest, so bullets are kept apart too.
+        let apart = changed || reach > world.parameters.length_unit;
+        if apart || reach > 0.0 {
+            if self.places.len() <= id {
+                buffers::grow(&mut self.places, id + 1);
+                self.places.resize(id + 1, u32::MAX);
+            }
+            self.places[id] = self.entries.len() as u32;
+            buffers::push(&mut self.entries, Entry { id: id as u32, aabb, reach, apart });
+            if !apart {
+                self.longest_reach = self.longest_reach.max(reach);
+            }
+        }
+    }
+
+    /// A box around all that a mover may come near, and its reach if it is swift.
+    fn bounds(&self, mover: &Mover) -> (Aabb, f32) {
         let Outlook { limits, time, .. } = self.outlook;
-        let (pose, skin, shape) =
-            (collider_pose(collider, body), collider.contact_skin(), collider.shared_shape());
-        let slot = &mut self.entries[id(handle)];
-        let known = slot.as_ref().filter(|entry| entry.handle == handle);
-        let held =
-            known.filter(|entry| entry.shape.as_ref().is_some_and(|held| Arc::ptr_eq(&held.0, &shape.0)));
-        let motion = collider
-            .parent()
-            .zip(body)
-            .and_then(|(parent, body)| body_motion(world, parent, body, self.outlook));
-        let unmoved = |entry: &Entry| entry.swift.is_none() && entry.pose == pose && entry.skin == skin;
-        if motion.is_none() && held.is_some_and(unmoved) {
-            return true;
-        }
-
-        let extent = held.map_or_else(|| Extent::of(&*shape.0), |entry| entry.extent);
-        let mover = Mover::new(&*shape.0, extent, skin, pose, motion.unwrap_or_default());
-        let reach = mover.reach(time);
-        if !(pose.is_finite() && reach.is_finite() && extent.centre.is_finite() && skin.is_finite()) {
-            return false;
-        }
-        let slow_reach = limits.slow_reach(extent.thickness);
+        let (reach, slow_reach) = (mover.reach(time), limits.slow_reach(mover.extent.thickness));
         let margin = limits.prediction / 2.0;
-        let (aabb, swift) = if reach > slow_reach {
-            let aabb = mover.swept_box(time, margin);
-            self.index.set_swift(id(handle) as u32, aabb);
-            self.motions.push(mover.motion);
-            (aabb, Some(self.motions.len() as u32 - 1))
+        if reach > slow_reach {
+            (mover.swept_box(time, margin), reach)
         } else {
-            let aabb = mover.swept_box(0.0, margin + slow_reach);
-            self.index.set_slow(id(handle) as u32, aabb, limits.tolerance * SLACK);
-            (aabb, None)
-        };
-        let shape = match held {
-            Some(_) => slot.take().and_then(|entry| entry.shape),
-            None => shape.is_convex().then(|| shape.clone()),
-        };
-        *slot = Some(Entry { handle, pose, shape, extent, skin, aabb, swift });
-        true
-    }
-
-    fn forget(&mut self, id: usize) {
-        if self.entries[id].take().is_some() {
-            self.index.remove(id as u32);
+            (mover.swept_box(0.0, margin + slow_reach), 0.0)
         }
     }
 
-    fn entry(&self, handle: ColliderHandle) -> Option<&Entry> {
-        self.entries.get(id(handle))?.as_ref().filter(|entry| entry.handle == handle)
+    fn entry(&self, id: u32) -> Option<&Entry> {
+        self.entries.get(*self.places.get(id as usize)? as usize).filter(|entry| entry.id == id)
     }
 
-    pub(super) fn has_sensors(&self) -> bool {
-        self.has_sensors
-    }
-
-    /// The pairs whose boxes overlap and of which one at least is swift, in no set order.
-    pub(super) fn pairs(&self) -> impl Iterator<Item = [ColliderHandle; 2]> {
-        let handle = |id: u32| Some(self.entries[id as usize].as_ref()?.handle);
-        self.pairs.iter().filter_map(move |&[a, b]| Some([handle(a)?, handle(b)?]))
-    }
-
-    /// Replaces `found` with the colliders that may come into a box, in the order of their handles.
-    pub(super) fn within(&self, aabb: &Aabb, found: &mut Vec<ColliderHandle>) {
-        found.clear();
-        let entries = self.index.within(aabb).filter_map(|id| self.entries[id as usize].as_ref());
-        found.extend(entries.filter(|entry| entry.aabb.intersects(aabb)).map(|entry| entry.handle));
-        found.sort_unstable_by_key(|&handle| id(handle));
-    }
-
-    /// A collider on its way, in the world as it was surveyed. `None` if it takes no part.
+    /// A collider on its way, while the world is as it was surveyed.
     pub(super) fn mover<'a>(&self, world: View<'a>, handle: ColliderHandle) -> Option<Mover<'a>> {
-        let entry = self.entry(handle)?;
-        let collider = &world.colliders[handle];
-        let motion = match entry.swift {
-            Some(place) => Some(self.motions[place as usize]),
-            None => {
-                collider.parent().and_then(|body| body_motion(world, body, &world.bodies[body], self.outlook))
+        movers::mover(world, handle, self.outlook)
+    }
+
+    /// Visits the pairs, not of sensors, whose boxes overlap and of which one at least is swift. The pairs come
+    /// in no set order, but each has its lower id first.
+    pub(super) fn visit_pairs(&self, world: View, mut visit: impl FnMut([ColliderHandle; 2], [&Mover; 2])) {
+        struct Held<'a>(ColliderHandle, Mover<'a>, Aabb);
+        let fetch = |id: u32| {
+            let (_, handle) = world.colliders.get_unknown_gen(id)?;
+            let mover = self.mover(world, handle)?;
+            Some(Held(
+                handle,
+                mover,
+                self.entry(id).map_or_else(|| self.bounds(&mover).0, |entry| entry.aabb),
+            ))
+        };
+        let mut ids = [u32::MAX; AT_HAND];
+        let mut held: [Option<Held>; AT_HAND] = [const { None }; AT_HAND];
+        for &pair in &self.pairs {
+            let first = pair[0] as usize % AT_HAND;
+            let second = pair[1] as usize % AT_HAND;
+            let slots = [first, if second == first { second ^ 1 } else { second }];
+            for (id, slot) in pair.into_iter().zip(slots) {
+                if ids[slot] != id {
+                    (ids[slot], held[slot]) = (id, fetch(id));
+                }
             }
-        };
-        Some(Mover::new(collider.shape(), entry.extent, entry.skin, entry.pose, motion.unwrap_or_default()))
+            if let (Some(a), Some(b)) = (&held[slots[0]], &held[slots[1]])
+                && a.2.intersects(&b.2)
+            {
+                visit([a.0, b.0], [&a.1, &b.1]);
+            }
+        }
     }
 
-    pub(super) fn movers<'a>(&self, world: View<'a>, [a, b]: [ColliderHandle; 2]) -> Option<[Mover<'a>; 2]> {
-        Some([self.mover(world, a)?, self.mover(world, b)?])
-    }
-
-    /// Where a collider was when it was surveyed.
-    pub(super) fn pose(&self, handle: ColliderHandle) -> Option<Pose> {
-        Some(self.entry(handle)?.pose)
-    }
-
-    /// A collider's way through the given poses.
-    pub(super) fn path<'a>(
-        &self,
-        world: View<'a>,
-        handle: ColliderHandle,
-        keys: &'a [Key],
-    ) -> Option<Path<'a>> {
-        let entry = self.entry(handle)?;
-        let collider = world.colliders.get(handle)?;
-        let pivot = match world.body_of(collider).zip(collider.position_wrt_parent()) {
-            Some((body, offset)) => offset.inverse_transform_point(body.local_center_of_mass()),
-            None => Vector::ZERO,
-        };
-        Some(Path { shape: collider.shape(), extent: entry.extent, skin: entry.skin, pivot, keys })
+    /// The pairs with a sensor that a swift collider may make.
+    pub(super) fn sensed(&self) -> &[[ColliderHandle; 2]] {
+        &self.sensed
     }
 }
 

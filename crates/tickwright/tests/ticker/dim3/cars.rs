@@ -63,11 +63,14 @@ fn a_car_into_a_car_or_a_person_at_100_metres_a_second_sinks_under_two_centimetr
 
 #[test]
 fn a_square_head_on_stops_dead() {
-let cases = [5.0, 15.0, 50.0].into_iter().flat_map(|speed| (0..60_u8).map(move |phase| (speed, f32::from(phase) / 60.0)));
-for (policy, (speed, phase)) in cases.flat_map(|case| [(Policy::Local, case), (Policy::Adaptive, case)]) {
-let (mut world, mut ticker) = (road(), ticker(policy));
-let apart = 4.4 + speed / 30.0 * (1.0 + phase);
-let pair = [(0.0, speed), (apart, -speed)].map(|(z, speed)| place(&mut world, CAR, [0.0, z], 0.0, speed));
+    let cases = [5.0, 15.0, 50.0]
+        .into_iter()
+        .flat_map(|speed| (0..60_u8).map(move |phase| (speed, f32::from(phase) / 60.0)));
+    for (policy, (speed, phase)) in cases.flat_map(|case| [(Policy::Local, case), (Policy::Adaptive, case)]) {
+        let (mut world, mut ticker) = (road(), ticker(policy));
+        let apart = 4.4 + speed / 30.0 * (1.0 + phase);
+        let pair =
+            [(0.0, speed), (apart, -speed)].map(|(z, speed)| place(&mut world, CAR, [0.0, z], 0.0, speed));
         (0..8).for_each(|_| _ = ticker.tick(&mut world));
         for car in pair.map(|car| &world.bodies[car]) {
             assert!(

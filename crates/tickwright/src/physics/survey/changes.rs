@@ -1,0 +1,75 @@
+//! What the game has changed since the last step. Rapier's active set and broad phase do not know of it yet.
+
+use super::dim::rapier::prelude::*;
+use super::world::{View, collider_pose};
+use crate::peek;
+
+/// Visits the bodies that were added or borrowed mutably, some perhaps twice.
+pub(crate) fn changed_bodies(bodies: &RigidBodySet, mut visit: impl FnMut(RigidBodyHandle, &RigidBody)) {
+    let listed = peek::handles(bodies, "modified_bodies", &mut |index, generation| {
+        let handle = RigidBodyHandle::from_raw_parts(index, generation);
+        if let Some(body) = bodies.get(handle) {
+            visit(handle, body);
+        }
+    });
+    if !listed {
+        bodies.iter().for_each(|(handle, body)| visit(handle, body));
+    }
+}
+
+/// Visits every body that may be awake, some perhaps twice.
+pub(crate) fn stirred_bodies(world: View, mut visit: impl FnMut(RigidBodyHandle, &RigidBody)) {
+    world.islands.active_bodies().for_each(|handle| visit(handle, &world.bodies[handle]));
+    changed_bodies(world.bodies, visit);
+}
+
+/// Visits the colliders that may not be as the broad phase has them, some perhaps twice: those that were added,
+/// changed, moved, enabled or disabled. Removed ones are included.
+pub(crate) fn changed_colliders(world: View, mut visit: impl FnMut(ColliderHandle)) {
+    let mut by_parts = |index, generation| visit(ColliderHandle::from_raw_parts(index, generation));
+    if !["modified_colliders", "removed_colliders"]
+        .into_iter()
+        .all(|list| peek::handles(world.colliders, list, &mut by_parts))
+    {
+        return world.colliders.iter().for_each(|(handle, _)| visit(handle));
+    }
+    changed_bodies(world.bodies, |_, body| {
+        for &handle in body.colliders() {
+            let collider = &world.colliders[handle];
+            if collider.is_enabled() != body.is_enabled()
+                || *collider.position() != collider_pose(collider, Some(body))
+            {
+                visit(handle);
+            }
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// If this fails, results are still right, but every tick looks at every body.
+    #[test]
+    fn only_what_was_changed_is_visited() {
+        let mut world = PhysicsWorld::default();
+        let place = |i: u8| RigidBodyBuilder::dynamic().translation(Vector::X * f32::from(i) * 9.0);
+        let [kicked, moved, removed, edited, _] =
+            [0, 1, 2, 3, 4].map(|i| world.insert(place(i), ColliderBuilder::ball(1.0)));
+        world.step();
+        world.remove_body(removed.0);
+        world.step();
+        let reused = world.insert(place(5), ColliderBuilder::ball(1.0));
+        world.step();
+        world.bodies[kicked.0].apply_impulse(Vector::X, true);
+        world.bodies[moved.0].set_translation(Vector::Y * 50.0, false);
+        world.colliders[edited.1].set_sensor(true);
+        world.remove_collider(reused.1);
+
+        let (mut bodies, mut colliders) = (Vec::new(), Vec::new());
+        changed_bodies(&world.bodies, |body, _| bodies.push(body));
+        changed_colliders(View::of(&world), |collider| colliders.push(collider));
+        assert_eq!(bodies, [kicked.0, moved.0, reused.0]);
+        assert_eq!(colliders, [edited.1, reused.1, moved.1]);
+    }
+}
