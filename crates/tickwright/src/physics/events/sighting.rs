@@ -15,6 +15,7 @@ pub(crate) struct Sighting {
 
 impl Sighting {
     /// `slop` is the gap over which a touch ends. Without it, a body at rest would flicker.
+    #[inline]
     pub(crate) fn of(pair: &ContactPair, bodies: &RigidBodySet, slop: f32) -> Option<Self> {
         let (impulse, manifold) = strongest(pair)?;
         let mut touching = impulse > 0.0;
@@ -58,13 +59,21 @@ fn impulses(manifold: &ContactManifold) -> impl Iterator<Item = (&SolverContact,
 }
 
 /// The pair's impulse in the last step, and the manifold that took most of it.
+#[inline]
 fn strongest(pair: &ContactPair) -> Option<(f32, &ContactManifoldData)> {
     let mut total = 0.0;
     let mut best: Option<(f32, &ContactManifoldData)> = None;
     for manifold in
         pair.solver_manifolds().iter().filter(|manifold| !manifold.data.solver_contacts.is_empty())
     {
-        let impulse: f32 = impulses(manifold).map(|(_, impulse)| impulse).sum();
+        let data = &manifold.data;
+        let impulse: f32 = if data.solver_contacts.len() == manifold.points.len()
+            && data.solver_flags.contains(SolverFlags::COMPUTE_RIGID_IMPULSES)
+        {
+            manifold.points.iter().map(|point| point.data.impulse).sum()
+        } else {
+            impulses(manifold).map(|(_, impulse)| impulse).sum()
+        };
         total += impulse;
         if best.is_none_or(|(most, _)| impulse > most) {
             best = Some((impulse, &manifold.data));

@@ -66,6 +66,7 @@ fn hash(key: &Key) -> u64 {
 
 impl Touches {
     /// Notes a pair that the step from `time` saw.
+    #[inline]
     pub(crate) fn see(
         &mut self,
         sighting: Sighting,

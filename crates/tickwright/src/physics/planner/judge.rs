@@ -1,7 +1,8 @@
 //! The rules: whether a pair is fast, and how long a step it can stand.
 
 use super::dim;
-use super::motion::{ACCELERATED, Mover};
+use super::glance::plainly_calm;
+use super::motion::Mover;
 use super::pieces;
 use super::sweep::{Gap, Sweep};
 
@@ -20,12 +21,8 @@ impl Limits {
         self.thinned(thickness).hold / 2.0
     }
 
-    /// A speed and an acceleration under which no mover needs looking at for `time`, however thin it is.
-    pub(crate) fn idle(&self, time: f32) -> [f32; 2] {
-        [self.slow_reach(f32::MIN_POSITIVE) / time, self.slow_reach(0.0) / (ACCELERATED * time * time)]
-    }
-
-    fn for_pair(&self, a: &Mover, b: &Mover) -> Room {
+    #[inline]
+    pub(super) fn for_pair(&self, a: &Mover, b: &Mover) -> Room {
         let (a, b) = (a.extent, b.extent);
         self.thinned((a.thickness + b.thickness).min(1.5 * a.radius.min(b.radius)))
     }
@@ -33,23 +30,29 @@ impl Limits {
     /// The limits for a pair that is this thick together. Small bodies get less room than the tolerance, or
     /// they would be through a mesh before they were ever deep in it.
     fn thinned(&self, thickness: f32) -> Room {
-        let share = if thickness > 0.0 { (thickness / 2.0 / self.tolerance).clamp(0.05, 1.0) } else { 0.5 };
+        let share = if thickness >= 2.0 * self.tolerance {
+            1.0
+        } else if thickness > 0.0 {
+            (thickness / 2.0 / self.tolerance).max(0.05)
+        } else {
+            0.5
+        };
         let depth = self.tolerance * share;
         Room { depth, hold: (self.prediction * share).max(depth), precision: depth / 8.0 }
     }
 }
 
-struct Room {
+pub(super) struct Room {
     depth: f32,
     /// How far a pair may close in a step, however near it starts.
-    hold: f32,
+    pub(super) hold: f32,
     precision: f32,
 }
 
 impl Room {
     /// The gap below which a pair that starts at `gap` needs a shorter step. An overlap that is already
     /// there is the solver's to undo, and only its growth counts.
-    fn floor(&self, gap: f32) -> f32 {
+    pub(super) fn floor(&self, gap: f32) -> f32 {
         (-self.depth).min(gap.max(0.0) - self.hold * 0.65).min(gap - self.depth / 2.0)
     }
 }
@@ -67,13 +70,7 @@ pub(crate) struct Stride {
 
 /// `None` if one step of `time` holds the pair.
 pub(crate) fn stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stride> {
-    let room = limits.for_pair(a, b);
-    if a.reach_towards(b, time) <= room.hold {
-        return None;
-    }
-    if let Some(mut sweep) = Sweep::new(a, b, time, room.precision)
-        && clears_a_face(&mut sweep, &room, limits)
-    {
+    if a.reach_towards(b, time) <= limits.for_pair(a, b).hold {
         return None;
     }
     let mut shortest: Option<Stride> = None;
@@ -87,26 +84,12 @@ pub(crate) fn stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<
     shortest
 }
 
-/// The cheap proof that settles most pairs: a car on the road, or in the next lane.
-fn clears_a_face(sweep: &mut Sweep, room: &Room, limits: Limits) -> bool {
-    for side in 0..2 {
-        let Some((gap, squarely)) = sweep.face_gap(side) else { continue };
-        sweep.accelerated = gap.width > limits.prediction;
-        // Beside an edge, the engine's contact may have another normal than this face's.
-        let reliable = sweep.accelerated || (squarely && gap.width > -room.hold);
-        if reliable && sweep.closes(gap, room.floor(gap.width)).is_none() {
-            return true;
-        }
-    }
-    false
-}
-
 fn convex_stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stride> {
-    let room = limits.for_pair(a, b);
-    let mut sweep = Sweep::new(a, b, time, room.precision)?;
-    if clears_a_face(&mut sweep, &room, limits) {
+    if plainly_calm(a, b, limits, time) {
         return None;
     }
+    let room = limits.for_pair(a, b);
+    let mut sweep = Sweep::new(a, b, time, room.precision)?;
     let start = sweep.nearest(0.0);
     let in_contact = start.width <= limits.prediction;
     let touching = start.width <= room.precision * 2.0;
@@ -161,9 +144,8 @@ pub(crate) fn meeting(a: &Mover, b: &Mover, distance: f32, precision: f32, time:
     let mut first: Option<Meeting> = None;
     pieces::for_each(a, b, time, distance + precision, &mut |a, b| {
         let Some(sweep) = Sweep::new(a, b, time, precision) else { return };
-        let clear = (0..2)
-            .filter_map(|side| sweep.face_gap(side))
-            .any(|(gap, _)| sweep.closes(gap, distance).is_none());
+        let clear =
+            (0..2).filter_map(|side| sweep.face_gap(side)).any(|gap| sweep.closes(gap, distance).is_none());
         if !clear && let Some(gap) = sweep.reaches(sweep.nearest(0.0), distance) {
             let closing_speed = sweep.closing_speed(gap);
             let first = first.get_or_insert(Meeting { time: gap.time, closing_speed });

@@ -1,5 +1,6 @@
 //! Shapes and motions in; which pairs need steps, and how long a step, out. It uses Parry, never Rapier.
 
+mod glance;
 mod judge;
 mod motion;
 mod path;
@@ -8,6 +9,7 @@ mod sweep;
 
 use super::dim;
 
+pub(super) use glance::plainly_calm;
 pub(super) use judge::{Limits, Stride, gap, meeting, stride};
-pub(super) use motion::{Extent, Motion, Mover};
+pub(super) use motion::{ACCELERATED, Extent, Motion, Mover, swept};
 pub(super) use path::{Key, Leg, Path};

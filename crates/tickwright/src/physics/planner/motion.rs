@@ -3,11 +3,11 @@
 use super::dim::{self, parry};
 use parry::bounding_volume::{Aabb, BoundingVolume};
 use parry::math::{AngVector, Pose, Vector};
-use parry::shape::Shape;
+use parry::shape::{Shape, TypedShape};
 
 /// Distance gained over `t` at a unit acceleration, as a share of `t²`. It is a half in theory, and
 /// five eighths with Rapier's four solver iterations.
-pub(super) const ACCELERATED: f32 = 0.65;
+pub(crate) const ACCELERATED: f32 = 0.65;
 
 /// Stands in for the size of a half-space, so that sums and volumes stay finite.
 const HUGE: f32 = 1e9;
@@ -57,14 +57,27 @@ pub(crate) struct Extent {
     pub(crate) radius: f32,
     /// Half its least width; zero for a shape of many parts.
     pub(crate) thickness: f32,
+    /// Its half sizes, if it is a box.
+    pub(super) cuboid: Option<Vector>,
 }
 
 impl Extent {
+    #[inline]
     pub(crate) fn of(shape: &dyn Shape) -> Self {
+        if let TypedShape::Cuboid(cuboid) = shape.as_typed_shape() {
+            let half = cuboid.half_extents;
+            return Self {
+                centre: Vector::ZERO,
+                radius: half.length(),
+                thickness: half.min_element(),
+                cuboid: Some(half),
+            };
+        }
         let ball = shape.compute_local_bounding_sphere();
         Self {
             centre: ball.center,
             radius: ball.radius.min(HUGE),
+            cuboid: None,
             thickness: if shape.as_composite_shape().is_some() {
                 0.0
             } else {
@@ -88,6 +101,7 @@ pub(crate) struct Mover<'a> {
 }
 
 impl<'a> Mover<'a> {
+    #[inline]
     pub(crate) fn new(
         shape: &'a dyn Shape,
         extent: Extent,
@@ -98,7 +112,8 @@ impl<'a> Mover<'a> {
         let mut spin_rate = dim::spin_rate(motion.spin);
         let mut arm = 0.0;
         if spin_rate > 0.0 || motion.spin_drift > 0.0 {
-            let offset = (pose * extent.centre - motion.pivot).length();
+            let centre = if extent.centre == Vector::ZERO { pose.translation } else { pose * extent.centre };
+            let offset = centre.distance(motion.pivot);
             let is_ball = extent.thickness == extent.radius;
             arm = if is_ball { offset } else { offset + extent.radius };
             if arm < extent.radius * 1e-3 {
@@ -160,7 +175,8 @@ impl<'a> Mover<'a> {
     }
 }
 
-pub(super) fn swept(start: Aabb, shift: Vector, margin: f32) -> Aabb {
+/// A box around `start` as it is and as it is after `shift`, with a margin.
+pub(crate) fn swept(start: Aabb, shift: Vector, margin: f32) -> Aabb {
     let Aabb { mins, maxs } = start.merged(&start.translated(shift));
     Aabb::new(mins - margin, maxs + margin)
 }

@@ -4,8 +4,9 @@
 //! axis along which they stay apart proves that they do, and the time at which it closes is safe to skip to.
 
 use super::dim::{self, parry};
+use super::glance::Face;
 use super::motion::{ACCELERATED, Mover};
-use parry::math::{DIM, Pose, Vector};
+use parry::math::{Pose, Vector};
 use parry::query::{DefaultQueryDispatcher, QueryDispatcher};
 use parry::shape::SupportMap;
 
@@ -48,28 +49,18 @@ impl<'a> Sweep<'a> {
         Some(Self { a, b, supports, horizon, precision, accelerated: true })
     }
 
-    /// The gap at the start along the face of one piece that looks at the other, where it is a box or is
-    /// flat; and whether the other lies squarely before that face. It costs far less than `nearest`.
-    pub(super) fn face_gap(&self, side: usize) -> Option<(Gap, bool)> {
+    /// The gap at the start along the face of one piece that looks at the other, where it is a box or is flat.
+    /// It costs far less than `nearest`.
+    pub(super) fn face_gap(&self, side: usize) -> Option<Gap> {
         let poses = [self.a.pose, self.b.pose];
-        let (axis, squarely) = self.face(side, &poses)?;
-        Some((Gap { time: 0.0, width: self.width(&poses, axis, 0.0), axis }, squarely))
+        let axis = self.face(side, &poses)?;
+        Some(Gap { time: 0.0, width: self.width(&poses, axis, 0.0), axis })
     }
 
-    fn face(&self, side: usize, poses: &[Pose; 2]) -> Option<(Vector, bool)> {
+    fn face(&self, side: usize, poses: &[Pose; 2]) -> Option<Vector> {
         let (owner, other, sign) = if side == 0 { (&self.a, &self.b, 1.0) } else { (&self.b, &self.a, -1.0) };
         let centre = poses[side].inverse_transform_point(poses[1 - side] * other.extent.centre);
-        let (normal, squarely) = if let Some(cuboid) = owner.shape.as_cuboid() {
-            let outside = centre.abs() - cuboid.half_extents;
-            let facing = outside.max_position();
-            let mut normal = Vector::ZERO;
-            normal[facing] = centre[facing].signum();
-            (normal, (0..DIM).all(|i| i == facing || outside[i] <= 0.0))
-        } else {
-            let normal = dim::flat_normal(owner.shape)?;
-            (normal * normal.dot(centre - owner.extent.centre).signum(), true)
-        };
-        Some((poses[side].transform_vector(normal) * sign, squarely))
+        Some(poses[side].transform_vector(Face::towards(owner, centre)?.normal) * sign)
     }
 
     /// The gap along the line between the nearest points.
@@ -82,7 +73,7 @@ impl<'a> Sweep<'a> {
         let between = poses[1] * self.b.extent.centre - poses[0] * self.a.extent.centre;
         let mut best = along(between.normalize_or(Vector::Y));
         for side in 0..2 {
-            best = wider(best, self.face(side, &poses).map(|(axis, _)| axis));
+            best = wider(best, self.face(side, &poses));
         }
         best = wider(best, self.normal(&poses, Vector::ZERO));
         // Parry's normal can be far out where shapes just touch. Held a little apart, they give a better one.

@@ -1,7 +1,7 @@
 //! The policies of equal steps: plain, fixed and uniform.
 
 use super::dim::rapier::prelude::*;
-use super::planner::{self, Limits};
+use super::planner::{self, Limits, Mover};
 use super::rules::{Rules, is_level};
 use super::run::{Pace, Run};
 use super::soft_ccd::SoftCcd;
@@ -71,7 +71,10 @@ impl Pace for Uniform {
         let travel = rules.settings.uniform_travel * view.parameters.length_unit;
         let limits = Limits { prediction: travel, ..rules.limits };
         survey.refresh(view, Outlook { limits, ..outlook });
-        survey.visit_pairs(view, |pair, [a, b]| {
+        // Such a pair closes less than a step's travel, or does not meet.
+        let exact = Limits { tolerance: limits.tolerance * 1e-3, prediction: travel / 2.0 };
+        let calm = |a: &Mover, b: &Mover| planner::plainly_calm(a, b, exact, outlook.time);
+        survey.visit_pairs(view, calm, |pair, [a, b]| {
             if !rules.is_solid(view, pair) {
                 return;
             }

@@ -3,7 +3,7 @@
 use super::dim::rapier::prelude::*;
 use super::dominance::Dominance;
 use super::joint_rate::JointRate;
-use super::planner::{self, Stride};
+use super::planner::{self, Mover, Stride};
 use super::rules::Rules;
 use super::run::{Pace, Run};
 use super::soft_ccd::SoftCcd;
@@ -38,7 +38,11 @@ pub(super) fn find_fast(
 ) -> f32 {
     fast.clear();
     let mut spin_rate = 0.0_f32;
-    survey.visit_pairs(world, |pair, [a, b]| {
+    let calm = |a: &Mover, b: &Mover| {
+        (a.spin_rate() + b.spin_rate()) * time < SUBSTEP_TURN
+            && planner::plainly_calm(a, b, rules.limits, time)
+    };
+    survey.visit_pairs(world, calm, |pair, [a, b]| {
         if rules.is_solid(world, pair) {
             spin_rate = spin_rate.max(a.spin_rate()).max(b.spin_rate());
             fast.extend(planner::stride(a, b, rules.limits, time).map(|stride| FastPair { pair, stride }));

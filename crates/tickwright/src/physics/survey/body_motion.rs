@@ -9,6 +9,7 @@ use super::world::View;
 pub(crate) const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
 
 /// `None` for a body that is fixed or asleep.
+#[inline]
 pub(crate) fn body_motion(
     world: View,
     handle: RigidBodyHandle,

@@ -7,6 +7,7 @@ mod body_motion;
 mod changes;
 mod filter;
 mod movers;
+mod packet;
 mod search;
 mod sieve;
 
@@ -17,6 +18,7 @@ use crate::buffers;
 use body_motion::body_motion;
 use parry::bounding_volume::BoundingVolume;
 use parry::partitioning::Bvh;
+use sieve::Stir;
 
 pub(super) use body_motion::MAX_TURN;
 pub(super) use changes::{changed_bodies, changed_colliders, stirred_bodies};
@@ -39,7 +41,7 @@ pub(super) struct Outlook {
 #[derive(Clone, Copy)]
 struct Entry {
     id: u32,
-    /// Around all that it may come near. Empty if it takes no part in the step.
+    /// Around all that it may come near, perhaps with room to spare. Empty if it takes no part in the step.
     aabb: Aabb,
     /// How far it may get; zero unless it is swift.
     reach: f32,
@@ -57,10 +59,7 @@ pub(super) struct Survey {
     longest_reach: f32,
     tree: Bvh,
 
-    /// Pairs of ids whose boxes may overlap, of which one at least is swift.
-    pairs: Vec<[u32; 2]>,
-    /// Those of which one is a sensor.
-    sensed: Vec<[ColliderHandle; 2]>,
+    found: search::Found,
 }
 
 impl Survey {
@@ -69,33 +68,55 @@ impl Survey {
         self.entries.clear();
         self.longest_reach = 0.0;
         changed_colliders(world, |collider| self.look_at(world, collider, true));
-        let mut look_at_body = |body: &RigidBody| {
-            body.colliders().iter().for_each(|&collider| self.look_at(world, collider, false))
-        };
-        changed_bodies(world.bodies, |_, body| look_at_body(body));
-        sieve::sift(world, outlook, world.islands.active_bodies(), |body| look_at_body(&world.bodies[body]));
+
+        changed_bodies(world.bodies, |_, body| {
+            body.colliders().iter().for_each(|&collider| self.look_at(world, collider, false));
+        });
+        sieve::sift(world, outlook, world.islands.active_bodies(), |body, stir| {
+            for &collider in body.colliders() {
+                match (stir, world.tree.leaf_node(id(collider) as u32)) {
+                    (Stir::Steady { reach, stray }, Some(leaf)) => {
+                        let aabb = planner::swept(
+                            leaf.aabb(),
+                            body.linvel() * outlook.time,
+                            stray + outlook.limits.prediction / 2.0,
+                        );
+                        self.add(Entry { id: id(collider) as u32, aabb, reach, apart: false });
+                    }
+                    _ => self.look_at(world, collider, false),
+                }
+            }
+        });
         self.search(world);
     }
 
     fn look_at(&mut self, world: View, handle: ColliderHandle, changed: bool) {
-        let id = id(handle);
-        if self.entry(id as u32).is_some() || !world.colliders.contains(handle) {
+        let id = id(handle) as u32;
+        if self.entry(id).is_some() || !world.colliders.contains(handle) {
             return;
         }
         let (aabb, reach) =
             self.mover(world, handle).map_or((Aabb::new_invalid(), 0.0), |mover| self.bounds(&mover));
         // A search for what may come near must look as far as the swiftest, so bullets are kept apart too.
-        let apart = changed || reach > world.parameters.length_unit;
+        let apart = changed || world.tree.leaf_node(id).is_none() || reach > world.parameters.length_unit;
         if apart || reach > 0.0 {
-            if self.places.len() <= id {
-                buffers::grow(&mut self.places, id + 1);
-                self.places.resize(id + 1, u32::MAX);
-            }
-            self.places[id] = self.entries.len() as u32;
-            buffers::push(&mut self.entries, Entry { id: id as u32, aabb, reach, apart });
-            if !apart {
-                self.longest_reach = self.longest_reach.max(reach);
-            }
+            self.add(Entry { id, aabb, reach, apart });
+        }
+    }
+
+    fn add(&mut self, entry: Entry) {
+        let id = entry.id as usize;
+        if self.entry(entry.id).is_some() {
+            return;
+        }
+        if self.places.len() <= id {
+            buffers::grow(&mut self.places, id + 1);
+            self.places.resize(id + 1, u32::MAX);
+        }
+        self.places[id] = self.entries.len() as u32;
+        buffers::push(&mut self.entries, entry);
+        if !entry.apart {
+            self.longest_reach = self.longest_reach.max(entry.reach);
         }
     }
 
@@ -120,41 +141,40 @@ impl Survey {
         movers::mover(world, handle, self.outlook)
     }
 
-    /// Visits the pairs, not of sensors, whose boxes overlap and of which one at least is swift. The pairs come
-    /// in no set order, but each has its lower id first.
-    pub(super) fn visit_pairs(&self, world: View, mut visit: impl FnMut([ColliderHandle; 2], [&Mover; 2])) {
-        struct Held<'a>(ColliderHandle, Mover<'a>, Aabb);
-        let fetch = |id: u32| {
-            let (_, handle) = world.colliders.get_unknown_gen(id)?;
-            let mover = self.mover(world, handle)?;
-            Some(Held(
-                handle,
-                mover,
-                self.entry(id).map_or_else(|| self.bounds(&mover).0, |entry| entry.aabb),
-            ))
-        };
-        let mut ids = [u32::MAX; AT_HAND];
-        let mut held: [Option<Held>; AT_HAND] = [const { None }; AT_HAND];
-        for &pair in &self.pairs {
-            let first = pair[0] as usize % AT_HAND;
-            let second = pair[1] as usize % AT_HAND;
+    /// Visits the pairs, not of sensors, whose boxes overlap and of which one at least is swift, but for those
+    /// that a cheap test can `skip`. The pairs come in no set order, but each has its lower id first.
+    pub(super) fn visit_pairs(
+        &self,
+        world: View,
+        skip: impl Fn(&Mover, &Mover) -> bool,
+        mut visit: impl FnMut([ColliderHandle; 2], [&Mover; 2]),
+    ) {
+        let mut handles = [ColliderHandle::invalid(); AT_HAND];
+        let mut movers = [const { None }; AT_HAND];
+        for &pair in &self.found.pairs {
+            let [first, second] = pair.map(|id| id as usize % AT_HAND);
             let slots = [first, if second == first { second ^ 1 } else { second }];
-            for (id, slot) in pair.into_iter().zip(slots) {
-                if ids[slot] != id {
-                    (ids[slot], held[slot]) = (id, fetch(id));
+            for (wanted, slot) in pair.into_iter().zip(slots) {
+                if id(handles[slot]) != wanted as usize
+                    && let Some((_, handle)) = world.colliders.get_unknown_gen(wanted)
+                {
+                    (handles[slot], movers[slot]) = (handle, self.mover(world, handle));
                 }
             }
-            if let (Some(a), Some(b)) = (&held[slots[0]], &held[slots[1]])
-                && a.2.intersects(&b.2)
+            if let (Some(a), Some(b)) = (&movers[slots[0]], &movers[slots[1]])
+                && !skip(a, b)
             {
-                visit([a.0, b.0], [&a.1, &b.1]);
+                let ((box_a, reach_a), (box_b, reach_b)) = (self.bounds(a), self.bounds(b));
+                if reach_a + reach_b > 0.0 && box_a.intersects(&box_b) {
+                    visit(slots.map(|slot| handles[slot]), [a, b]);
+                }
             }
         }
     }
 
     /// The pairs with a sensor that a swift collider may make.
     pub(super) fn sensed(&self) -> &[[ColliderHandle; 2]] {
-        &self.sensed
+        &self.found.sensed
     }
 }
 

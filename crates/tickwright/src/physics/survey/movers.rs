@@ -6,6 +6,7 @@ use super::world::{View, collider_pose, is_live};
 use super::{Outlook, body_motion};
 
 /// A collider on its way. `None` if it is gone, disabled or not finite, and so takes no part in the step.
+#[inline]
 pub(crate) fn mover<'a>(world: View<'a>, handle: ColliderHandle, outlook: Outlook) -> Option<Mover<'a>> {
     let collider = world.colliders.get(handle)?;
     let body = world.body_of(collider);

@@ -4,8 +4,9 @@
 //! again against exact boxes, and is sorted wherever order matters: no decision depends on either.
 
 use super::dim::{parry, rapier::prelude::*};
+use super::packet::Packet;
 use super::world::View;
-use super::{Survey, id};
+use super::{Entry, Survey, id};
 use crate::buffers;
 use parry::bounding_volume::BoundingVolume;
 use parry::partitioning::{Bvh, BvhBuildStrategy};
@@ -13,46 +14,95 @@ use parry::partitioning::{Bvh, BvhBuildStrategy};
 /// Up to this many colliders that are apart go into the tree one by one, in the memory that it has.
 const FEW: usize = 64;
 
+#[derive(Clone, Default)]
+pub(super) struct Found {
+    /// Pairs of ids whose boxes may overlap, of which one at least is swift.
+    pub(super) pairs: Vec<[u32; 2]>,
+    /// Such pairs of which one is a sensor.
+    pub(super) sensed: Vec<[ColliderHandle; 2]>,
+}
+
+impl Found {
+    fn add(&mut self, world: View, a: u32, b: u32) {
+        let Some(((first, handle_a), (second, handle_b))) =
+            world.colliders.get_unknown_gen(a).zip(world.colliders.get_unknown_gen(b))
+        else {
+            return;
+        };
+        if first.parent().is_some() && first.parent() == second.parent() {
+            return;
+        }
+        if first.is_sensor() || second.is_sensor() {
+            self.sensed.push([handle_a, handle_b]);
+        } else {
+            buffers::push(&mut self.pairs, [a.min(b), a.max(b)]);
+        }
+    }
+}
+
 impl Survey {
     pub(super) fn search(&mut self, world: View) {
         self.plant_tree();
-        let (mut pairs, mut sensed) = (std::mem::take(&mut self.pairs), std::mem::take(&mut self.sensed));
-        pairs.clear();
-        sensed.clear();
-        let collider = |id| world.colliders.get_unknown_gen(id);
-        for entry in self.entries.iter().filter(|entry| entry.takes_part()) {
-            let Some((own, handle)) = collider(entry.id) else { continue };
-            let mut found = |id: u32| match collider(id) {
-                Some((other, _)) if other.parent().is_some() && other.parent() == own.parent() => {}
-                Some((other, other_handle)) if own.is_sensor() || other.is_sensor() => {
-                    sensed.push([handle, other_handle])
-                }
-                Some(_) => buffers::push(&mut pairs, [entry.id.min(id), entry.id.max(id)]),
-                None => {}
-            };
-            // Of two that are both in Rapier's tree, the swifter finds the other.
-            let around =
-                self.widened(&entry.aabb, if entry.apart { self.longest_reach } else { entry.reach });
-            for id in world.tree.intersect_aabb(&around) {
-                let is_ours = match self.entry(id) {
-                    Some(other) => {
-                        !other.apart
-                            && (entry.apart || (other.reach, id) < (entry.reach, entry.id))
-                            && other.aabb.intersects(&entry.aabb)
-                    }
-                    None => entry.reach > 0.0,
-                };
-                if is_ours {
-                    found(id);
-                }
+        let mut found = std::mem::take(&mut self.found);
+        found.pairs.clear();
+        found.sensed.clear();
+        let mut packet = Packet::default();
+        let mut add = |entry: &Entry| {
+            if !packet.add(entry.id, &entry.aabb) {
+                self.search_together(world, &std::mem::take(&mut packet), &mut found);
+                packet.add(entry.id, &entry.aabb);
             }
-            if entry.apart && entry.reach > 0.0 {
-                let is_ours =
-                    |&id: &u32| self.entry(id).is_some_and(|other| other.reach == 0.0 || id > entry.id);
-                self.tree.intersect_aabb(&entry.aabb).filter(is_ours).for_each(found);
+        };
+        // Rapier's tree lists neighbours together, which is worth a walk if much of it is swift.
+        if self.entries.len() * 8 > world.tree.leaf_count() as usize {
+            world
+                .tree
+                .leaves(|_| true)
+                .filter_map(|id| self.entry(id))
+                .filter(|entry| !entry.apart)
+                .for_each(&mut add);
+        } else {
+            self.entries.iter().filter(|entry| !entry.apart).for_each(&mut add);
+        }
+        self.search_together(world, &packet, &mut found);
+        for entry in self.entries.iter().filter(|entry| entry.apart && entry.takes_part()) {
+            self.search_apart(world, entry, &mut found);
+        }
+        self.found = found;
+    }
+
+    /// For swift colliders that are in Rapier's tree. Of two such, the one with the lower id finds the other.
+    fn search_together(&self, world: View, packet: &Packet, found: &mut Found) {
+        let margin = self.outlook.limits.prediction + self.outlook.limits.tolerance;
+        for other in overlapping(world.tree, self.widened(&packet.around)) {
+            match self.entry(other) {
+                Some(entry) if entry.apart => {}
+                Some(entry) => packet
+                    .hit_by(entry.aabb.mins, entry.aabb.maxs)
+                    .filter(|&id| id < other)
+                    .for_each(|id| found.add(world, id, other)),
+                None => {
+                    let Some(leaf) = world.tree.leaf_node(other) else { continue };
+                    packet
+                        .hit_by(leaf.mins() - margin, leaf.maxs() + margin)
+                        .for_each(|id| found.add(world, id, other));
+                }
             }
         }
-        (self.pairs, self.sensed) = (pairs, sensed);
+    }
+
+    fn search_apart(&self, world: View, entry: &Entry, found: &mut Found) {
+        let swift = entry.reach > 0.0;
+        for other in overlapping(world.tree, self.widened(&entry.aabb)) {
+            if self.entry(other).map_or(swift, |other| !other.apart && other.aabb.intersects(&entry.aabb)) {
+                found.add(world, entry.id, other);
+            }
+        }
+        for other in overlapping(&self.tree, entry.aabb).take_while(|_| swift) {
+            if self.entry(other).is_some_and(|other| other.reach == 0.0 || other.id > entry.id) {
+                found.add(world, entry.id, other);
+            }
+        }
     }
 
     fn plant_tree(&mut self) {
@@ -71,32 +121,34 @@ impl Survey {
         apart().for_each(|entry| self.tree.insert(entry.aabb, entry.id));
     }
 
-    /// A box that takes in where Rapier has any collider that may get into `aabb` from `reach` away.
-    fn widened(&self, aabb: &Aabb, reach: f32) -> Aabb {
+    /// A box that takes in where Rapier has any collider that may get into `aabb`.
+    fn widened(&self, aabb: &Aabb) -> Aabb {
         let limits = self.outlook.limits;
-        let margin = reach + limits.prediction + limits.tolerance;
+        let margin = self.longest_reach + limits.prediction + limits.tolerance;
         Aabb::new(aabb.mins - margin, aabb.maxs + margin)
     }
 
     /// Replaces `found` with the colliders that may come into a box, in the order of their handles.
     pub(crate) fn within(&self, world: View, aabb: &Aabb, found: &mut Vec<ColliderHandle>) {
-        let around = self.widened(aabb, self.longest_reach);
+        let around = self.widened(aabb);
         let in_place =
-            world.tree.intersect_aabb(&around).filter(|&id| self.entry(id).is_none_or(|entry| !entry.apart));
+            overlapping(world.tree, around).filter(|&id| self.entry(id).is_none_or(|entry| !entry.apart));
         found.clear();
         found.extend(in_place.chain(self.tree.intersect_aabb(aabb)).filter_map(|id| {
             let (_, handle) = world.colliders.get_unknown_gen(id)?;
-            let exact = match self.entry(id) {
-                Some(entry) => entry.aabb,
-                None => self.bounds(&self.mover(world, handle)?).0,
-            };
-            exact.intersects(aabb).then_some(handle)
+            let near = self.entry(id).is_none_or(|entry| entry.aabb.intersects(aabb));
+            (near && self.bounds(&self.mover(world, handle)?).0.intersects(aabb)).then_some(handle)
         }));
         found.sort_unstable_by_key(|&handle| id(handle));
     }
 }
 
-impl super::Entry {
+/// As Parry's own search, but with a test that inlines.
+fn overlapping(tree: &Bvh, aabb: Aabb) -> impl Iterator<Item = u32> {
+    tree.leaves(move |node| (node.mins() - aabb.maxs).max(aabb.mins - node.maxs()).max_element() <= 0.0)
+}
+
+impl Entry {
     fn takes_part(&self) -> bool {
         self.aabb.mins.x <= self.aabb.maxs.x
     }

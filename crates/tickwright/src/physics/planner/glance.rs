@@ -1,0 +1,79 @@
+//! The cheap proof that settles most pairs: a car on the road, or in the next lane.
+
+use super::dim::{self, parry};
+use super::judge::Limits;
+use super::motion::{ACCELERATED, Mover};
+use parry::math::{DIM, Vector};
+
+/// Whether one step of `time` plainly holds the pair, since one of them is a box or is flat and the other stays
+/// before its face. False says nothing.
+pub(crate) fn plainly_calm(a: &Mover, b: &Mover, limits: Limits, time: f32) -> bool {
+    let (large, small) = if a.extent.radius >= b.extent.radius { (a, b) } else { (b, a) };
+    stays_before(large, small, limits, time) || stays_before(small, large, limits, time)
+}
+
+fn stays_before(owner: &Mover, other: &Mover, limits: Limits, time: f32) -> bool {
+    let Some(support) = other.shape.as_support_map() else { return false };
+    let between = other.pose.translation - owner.pose.translation;
+    let offset = if other.extent.centre == Vector::ZERO {
+        between
+    } else {
+        between + other.pose.transform_vector(other.extent.centre)
+    };
+    let Some(face) = Face::towards(owner, owner.pose.inverse_transform_vector(offset)) else { return false };
+    let axis = owner.pose.transform_vector(face.normal);
+    let back = other.pose.inverse_transform_vector(-axis);
+    let gap = between.dot(axis)
+        - support.local_support_point(back).dot(back)
+        - face.height
+        - owner.skin
+        - other.skin;
+
+    let room = limits.for_pair(owner, other);
+    let in_contact = gap <= limits.prediction;
+    // Beside an edge, the engine's contact may have another normal than this face's.
+    if in_contact && !(face.squarely && gap > -room.hold) {
+        return false;
+    }
+    let (a, b) = (&owner.motion, &other.motion);
+    let mut doubt = a.spin_drift * owner.arm + b.spin_drift * other.arm;
+    if !in_contact {
+        doubt += a.acceleration.dot(axis).max(0.0) + (-b.acceleration.dot(axis)).max(0.0);
+    }
+    let spare = gap
+        - room.floor(gap)
+        - ((a.velocity - b.velocity).dot(axis) + doubt * ACCELERATED * time).max(0.0) * time;
+    let turning = |rate_a: f32, rate_b: f32| (rate_a * owner.arm + rate_b * other.arm) * time;
+    turning(owner.spin_rate, other.spin_rate) <= spare
+        || turning(dim::spin_across(a.spin, axis), dim::spin_across(b.spin, axis)) <= spare
+}
+
+/// A face of a box or of a flat piece, in the piece's own frame.
+pub(super) struct Face {
+    pub(super) normal: Vector,
+    /// How far along the normal it is from the frame's origin.
+    height: f32,
+    /// Whether the point that it was picked for is before it, and not off to a side.
+    squarely: bool,
+}
+
+impl Face {
+    /// The face that looks at a point.
+    #[inline]
+    pub(super) fn towards(owner: &Mover, point: Vector) -> Option<Self> {
+        if let Some(half) = owner.extent.cuboid {
+            let outside = point.abs() - half;
+            let facing = outside.max_position();
+            let mut normal = Vector::ZERO;
+            normal[facing] = point[facing].signum();
+            return Some(Self {
+                normal,
+                height: half[facing],
+                squarely: (0..DIM).all(|i| i == facing || outside[i] <= 0.0),
+            });
+        }
+        let normal = dim::flat_normal(owner.shape)?;
+        let normal = normal * normal.dot(point - owner.extent.centre).signum();
+        Some(Self { normal, height: normal.dot(owner.extent.centre), squarely: true })
+    }
+}
