@@ -1,0 +1,88 @@
+//! The scenes that the command, the tests and the benchmarks share.
+
+mod arcade;
+mod calm;
+mod crashes;
+mod street;
+mod structures;
+mod town;
+
+pub use town::town;
+
+use crate::Scene;
+
+/// A scene that needs no file.
+///
+/// ```
+/// # use tickwright_scene::BuiltIn;
+/// let scene = BuiltIn::named("head-on").unwrap().scene();
+/// assert_eq!(scene.bodies.len(), 3);
+/// ```
+#[derive(Debug)]
+pub struct BuiltIn {
+    name: &'static str,
+    about: &'static str,
+    ticks: u64,
+    build: fn() -> Scene,
+}
+
+const fn entry(name: &'static str, ticks: u64, build: fn() -> Scene, about: &'static str) -> BuiltIn {
+    BuiltIn { name, about, ticks, build }
+}
+
+static ALL: [BuiltIn; 15] = [
+    entry("head-on", 120, crashes::head_on, "two cars meet off centre, closing at 60 m/s"),
+    entry("rear-end", 120, crashes::rear_end, "a car at 45 m/s runs into one at 10 m/s"),
+    entry("t-bone", 120, crashes::t_bone, "a car at 35 m/s hits the side of one that crosses"),
+    entry("pedestrian", 120, crashes::pedestrian, "a car at 25 m/s hits a person"),
+    entry("trailer", 120, crashes::trailer, "a car at 40 m/s hits the side of a hitched trailer"),
+    entry("thin-wall", 120, crashes::thin_wall, "a car at 60 m/s hits a fixed wall 5 cm thick"),
+    entry("queue", 120, calm::queue, "six cars at 30 m/s, 20 cm apart"),
+    entry("scrape", 120, calm::scrape, "one car passes another with 5 mm to spare"),
+    entry("chase", 120, calm::chase, "one car pushes another from 20 m/s"),
+    entry("crowd", 240, calm::crowd, "twelve people walk past a parked car"),
+    entry("stack", 240, structures::stack, "ten crates stand on each other until they sleep"),
+    entry("chain", 240, structures::chain, "a chain of 20 links swings a load of 100 times a link's mass"),
+    entry(
+        "town",
+        town::TICKS,
+        || town(1000, 20),
+        "1,000 cars in two-way traffic, and 20 head-ons beside them",
+    ),
+    entry(
+        "pinball",
+        600,
+        arcade::pinball,
+        "2D, in pixels: a fast ball, thin rails, bumpers and scripted flippers",
+    ),
+    entry("pong", 300, arcade::pong, "2D, in pixels: a rally at 60 pixels a tick, a miss and a new serve"),
+];
+
+impl BuiltIn {
+    /// All of them.
+    pub fn all() -> &'static [Self] {
+        &ALL
+    }
+
+    /// The one of this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        ALL.iter().find(|built_in| built_in.name == name)
+    }
+
+    /// What the command calls it.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What happens in it, in a line.
+    pub fn about(&self) -> &'static str {
+        self.about
+    }
+
+    /// Its description.
+    pub fn scene(&self) -> Scene {
+        let mut scene = (self.build)();
+        scene.settings.ticks = Some(self.ticks);
+        scene
+    }
+}

@@ -1,0 +1,94 @@
+//! The one place that decides whether a scene is sound, whichever way it came in.
+
+mod bodies;
+mod fault;
+mod joints;
+mod ranges;
+mod script;
+mod shapes;
+
+use std::collections::BTreeMap;
+
+pub(crate) use fault::{Branch, Fault};
+use fault::{Check, fault, require};
+use ranges::{LENGTH, PLACE, SIZE};
+
+use crate::{Body, Layer, Scene, SceneSettings, spelling};
+
+/// Rapier has this many collision groups.
+pub(crate) const MAX_LAYERS: usize = 32;
+
+/// The bodies of a scene, by name.
+struct Roster<'a>(BTreeMap<&'a str, &'a Body>);
+
+impl<'a> Roster<'a> {
+    fn find(&self, key: &'static str, name: &str) -> Result<&'a Body, Fault> {
+        self.0.get(name).copied().ok_or_else(|| {
+            let hint = spelling::suggestion(name, self.0.keys().copied()).unwrap_or_default();
+            fault(key, format_args!("names `{name}`, but no body has that name{hint}"))
+        })
+    }
+}
+
+pub(crate) fn scene(scene: &Scene) -> Check {
+    settings(&scene.settings).map_err(|fault| fault.under("settings"))?;
+    for (index, Layer { name, .. }) in scene.layers.iter().enumerate() {
+        layer(scene, index)
+            .map_err(|fault| fault.in_item("layer", index).of(format_args!("layer `{name}`")))?;
+    }
+    let mut roster = Roster(BTreeMap::new());
+    for (index, body) in scene.bodies.iter().enumerate() {
+        let is_new = roster.0.insert(&body.name, body).is_none();
+        name(&body.name, is_new)
+            .and_then(|()| bodies::body(body, scene))
+            .map_err(|fault| fault.in_item("body", index).of(format_args!("body `{}`", body.name)))?;
+    }
+    for (index, joint) in scene.joints.iter().enumerate() {
+        joints::joint(joint, &roster, scene.settings.dimensions).map_err(|fault| {
+            let label = joint.name.as_ref().map_or((index + 1).to_string(), |name| format!("`{name}`"));
+            fault.in_item("joint", index).of(format_args!("joint {label}"))
+        })?;
+    }
+    script::script(scene, &roster)
+}
+
+fn settings(settings: &SceneSettings) -> Check {
+    settings.for_ticker().map_err(|error| {
+        let key = if let tickwright::Error::OutOfRange { name, .. } = error { name } else { "policy" };
+        Fault { path: vec![Branch::Key(key)], cause: error.to_string() }
+    })?;
+    PLACE.vector("gravity", settings.gravity, settings.dimensions)?;
+    SIZE.number("length_unit", settings.length_unit)?;
+    SIZE.all("tolerance", settings.tolerance)?;
+    SIZE.all("uniform_travel", settings.uniform_travel)?;
+    for (key, iterations, least) in [
+        ("solver_iterations", settings.solver_iterations, 1),
+        ("pgs_iterations", settings.pgs_iterations, 1),
+        ("stabilization_iterations", settings.stabilization_iterations, 0),
+    ] {
+        ranges::count(key, iterations.unwrap_or(least), least, 256)?;
+    }
+    LENGTH.all("prediction_distance", settings.prediction_distance)?;
+    LENGTH.all("allowed_overlap", settings.allowed_overlap)?;
+    LENGTH.all("max_corrective_speed", settings.max_corrective_speed)?;
+    SIZE.all("max_speed", settings.max_speed)
+}
+
+fn layer(scene: &Scene, index: usize) -> Check {
+    let layer = &scene.layers[index];
+    require(index < MAX_LAYERS, "name", "starts a 33rd layer, and Rapier has room for 32")?;
+    name(&layer.name, scene.layers[..index].iter().all(|earlier| earlier.name != layer.name))?;
+    layer_names("collides_with", layer.collides_with.as_deref().unwrap_or_default(), scene)
+}
+
+fn name(name: &str, is_new: bool) -> Check {
+    require(!name.is_empty(), "name", "must not be empty")?;
+    require(is_new, "name", "is already taken")
+}
+
+fn layer_names(key: &'static str, names: &[String], scene: &Scene) -> Check {
+    let known = || scene.layers.iter().map(|layer| layer.name.as_str());
+    let Some(name) = names.iter().find(|name| known().all(|layer| layer != *name)) else { return Ok(()) };
+    let hint = spelling::suggestion(name, known()).unwrap_or_default();
+    Err(fault(key, format_args!("names `{name}`, but no [[layer]] has that name{hint}")))
+}

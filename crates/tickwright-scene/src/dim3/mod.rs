@@ -1,0 +1,11 @@
+//! Scenes in three dimensions, on `rapier3d`.
+
+mod convex_parts;
+mod shapes;
+mod space;
+#[path = "../stage/mod.rs"]
+mod stage;
+
+use tickwright::dim3 as library;
+
+pub use stage::Stage;

@@ -1,0 +1,158 @@
+//! The parts of a glTF file that physics needs. Materials, images and cameras are not even parsed, so a fault
+//! in them stops nothing.
+
+use std::borrow::Cow;
+
+use gltf::json;
+use serde::Deserialize;
+
+use super::physics::{Definitions, ImplicitShapes, NodePhysics};
+use crate::{Error, load};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Document {
+    asset: Asset,
+    extensions_used: Vec<String>,
+    pub extensions: RootExtensions,
+    pub scene: Option<usize>,
+    pub scenes: Vec<SceneRoots>,
+    pub nodes: Vec<Node>,
+    pub animations: Vec<Animation>,
+    pub meshes: Vec<json::Mesh>,
+    pub accessors: Vec<json::Accessor>,
+    pub buffer_views: Vec<json::buffer::View>,
+    pub buffers: Vec<json::Buffer>,
+}
+
+#[derive(Default, Deserialize)]
+struct Asset {
+    version: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct RootExtensions {
+    #[serde(rename = "KHR_physics_rigid_bodies")]
+    pub physics: Definitions,
+    #[serde(rename = "KHR_implicit_shapes")]
+    pub implicit: ImplicitShapes,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct SceneRoots {
+    pub nodes: Vec<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Node {
+    pub name: Option<String>,
+    pub children: Vec<usize>,
+    pub matrix: Option<[f32; 16]>,
+    pub translation: [f32; 3],
+    pub rotation: Option<[f32; 4]>,
+    pub scale: Option<[f32; 3]>,
+    pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+    pub weights: Option<Vec<f32>>,
+    pub extensions: NodeExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct NodeExtensions {
+    #[serde(rename = "KHR_physics_rigid_bodies")]
+    pub physics: NodePhysics,
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<serde::de::IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Animation {
+    pub channels: Vec<Channel>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Channel {
+    pub target: Target,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Target {
+    pub node: Option<usize>,
+}
+
+/// Other ways to store physics in glTF, whose nodes would be read wrongly or not at all.
+const OTHER_PHYSICS: [&str; 6] = [
+    "KHR_rigid_bodies",
+    "KHR_collision_shapes",
+    "MSFT_rigid_bodies",
+    "MSFT_collision_primitives",
+    "OMI_physics_body",
+    "OMI_collider",
+];
+const COMPRESSIONS: [&str; 3] =
+    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+impl Document {
+    /// The document, and the binary chunk of a GLB.
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Cow<'_, [u8]>>), Error> {
+        let (document, binary) = if bytes.starts_with(b"glTF") {
+            let glb = container(bytes)?;
+            (Self::from_json(&glb.json).map_err(|error| Error::new(error.cause()))?, glb.bin)
+        } else if bytes.starts_with(b"version https://git-lfs") {
+            return Err(Error::new("this is a Git LFS pointer, not the file itself: run `git lfs pull`"));
+        } else {
+            (Self::from_json(bytes)?, None)
+        };
+        if !document.asset.version.starts_with("2.") {
+            return Err(Error::new(format!("not glTF 2: `asset.version` is {:?}", document.asset.version)));
+        }
+        let has_both = document.uses(&["KHR_implicit_shapes"]).is_some();
+        if let Some(other) = document.uses(&OTHER_PHYSICS).filter(|_| !has_both) {
+            return Err(Error::new(format!(
+                "the physics is stored as {other}: export it with KHR_physics_rigid_bodies and KHR_implicit_shapes"
+            )));
+        }
+        Ok((document, binary))
+    }
+
+    fn from_json(bytes: &[u8]) -> Result<Self, Error> {
+        // Some exporters pad the chunk with zeros instead of spaces.
+        let mut parser = serde_json::Deserializer::from_str(load::text(bytes)?.trim_end_matches('\0'));
+        let invalid = |cause: &dyn std::fmt::Display, line| {
+            Error::new(format!("not valid glTF: {cause}")).on_line(line)
+        };
+        let document = serde_path_to_error::deserialize(&mut parser)
+            .map_err(|error| invalid(&error, error.inner().line()))?;
+        parser.end().map_err(|error| invalid(&error, error.line()))?;
+        Ok(document)
+    }
+
+    fn uses(&self, extensions: &[&'static str]) -> Option<&'static str> {
+        extensions.iter().copied().find(|extension| self.extensions_used.iter().any(|used| used == extension))
+    }
+
+    /// The error for a mesh whose data is not where plain glTF keeps it.
+    pub fn no_data(&self, what: &str) -> Error {
+        Error::new(match self.uses(&COMPRESSIONS) {
+            Some(extension) => {
+                format!("the mesh is compressed with {extension}: export it without compression")
+            }
+            None => format!("{what} has no data"),
+        })
+    }
+}
+
+fn container(bytes: &[u8]) -> Result<gltf::Glb<'_>, Error> {
+    let stated = bytes.get(8..12).and_then(|field| field.try_into().ok()).map(u32::from_le_bytes);
+    // The crate subtracts its header's size from this length unchecked.
+    let Some(length) = stated.map(|length| length as usize).filter(|&length| length >= 12) else {
+        return Err(Error::new("the GLB's header is damaged"));
+    };
+    let cut_off = || Error::new(format!("the GLB is cut off: it has {} of its {length} bytes", bytes.len()));
+    gltf::Glb::from_slice(bytes.get(..length).ok_or_else(cut_off)?)
+        .map_err(|error| Error::new(format!("not a valid GLB: {error}")))
+}

@@ -1,0 +1,78 @@
+//! Reads glTF and GLB files with `KHR_physics_rigid_bodies` and `KHR_implicit_shapes`.
+
+mod accessors;
+mod bodies;
+mod buffers;
+mod document;
+mod filters;
+mod frame;
+mod implicit;
+mod joints;
+mod materials;
+mod meshes;
+mod motion;
+mod physics;
+mod shapes;
+mod tree;
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use tickwright::dim3::rapier::math::glamx as math;
+
+use crate::check::{self, Branch, Fault};
+use crate::{Error, Loaded, Scene};
+use bodies::Bodies;
+use buffers::{Beside, Buffers};
+use document::Document;
+use tree::Tree;
+
+pub(crate) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Loaded, Error> {
+    let (document, binary) = Document::parse(bytes)?;
+    let tree = Tree::new(&document)?;
+    let mut warnings = Warnings::default();
+    let meshes = meshes::Meshes::new(&document, &tree, Buffers::new(&document, binary.as_deref(), beside));
+    let mut shapes = shapes::Shapes { document: &document, tree: &tree, meshes };
+    let mut bodies = Bodies::read(&document, &tree, &mut shapes, &mut warnings)?;
+    if bodies.list.is_empty() {
+        return Err(Error::new("there is no physics: no node of the scene uses KHR_physics_rigid_bodies"));
+    }
+    materials::settle_combine_modes(&mut bodies, &mut warnings);
+    let layers = filters::apply(&document, &mut bodies, &mut warnings);
+    let joints = joints::read(&document, &tree, &bodies, &mut warnings)?;
+
+    let scene = Scene { layers, joints, bodies: std::mem::take(&mut bodies.list), ..Scene::default() };
+    check::scene(&scene).map_err(|fault| blame(fault, &bodies, &tree))?;
+    let warnings =
+        warnings.0.into_iter().map(|(node, text)| format!("{}: {text}", tree.label(node))).collect();
+    Ok(Loaded { scene, warnings })
+}
+
+/// A fault names its body or joint, which are named as their nodes. A part's node has to be added.
+fn blame(fault: Fault, bodies: &Bodies, tree: &Tree<'_>) -> Error {
+    let error = Error::new(fault.cause);
+    match fault.path[..] {
+        [Branch::Key("body"), Branch::Index(body), Branch::Key("part"), Branch::Index(part), ..] => {
+            let source = bodies.sources.iter().find(|source| (source.body, source.part) == (body, part));
+            source.into_iter().fold(error, |error, source| error.within(tree.label(source.node)))
+        }
+        _ => error,
+    }
+}
+
+/// What was left out or approximated, by node, and each thing once.
+#[derive(Default)]
+struct Warnings(BTreeSet<(usize, String)>);
+
+impl Warnings {
+    fn add(&mut self, node: usize, text: impl Display) {
+        self.0.insert((node, text.to_string()));
+    }
+}
+
+/// The item that an index in the file stands for.
+fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'a T, Error> {
+    items
+        .get(index)
+        .ok_or_else(|| Error::new(format!("there is no {what} {index}: the file has {}", items.len())))
+}

@@ -1,0 +1,54 @@
+use crate::{Dimensions, DrawnBody, Error, Scene, State, dim2, dim3};
+
+/// A running scene of either dimension.
+pub struct Simulation(AnyStage);
+
+enum AnyStage {
+    Two(Box<dim2::Stage>),
+    Three(Box<dim3::Stage>),
+}
+
+macro_rules! on_stage {
+    ($any:expr, $stage:ident => $call:expr) => {
+        match $any {
+            AnyStage::Two($stage) => $call,
+            AnyStage::Three($stage) => $call,
+        }
+    };
+}
+
+impl Simulation {
+    /// Checks the scene and builds its world, at tick 0.
+    pub fn new(scene: &Scene) -> Result<Self, Error> {
+        Ok(Self(match scene.settings.dimensions {
+            Dimensions::Two => AnyStage::Two(Box::new(dim2::Stage::new(scene)?)),
+            Dimensions::Three => AnyStage::Three(Box::new(dim3::Stage::new(scene)?)),
+        }))
+    }
+
+    /// Runs one tick, with its scripted actions.
+    pub fn tick(&mut self) {
+        on_stage!(&mut self.0, stage => drop(stage.tick()));
+    }
+
+    /// Applies the next tick's actions now, so that the tick can be timed without them.
+    pub fn prepare_tick(&mut self) {
+        on_stage!(&mut self.0, stage => stage.prepare_tick());
+    }
+
+    /// Runs the ticks that a frame of `seconds` brings, and shows the state after each to `watch`.
+    /// Returns the seconds that the clock dropped.
+    pub fn advance(&mut self, seconds: f64, watch: impl FnMut(&State<'_>)) -> f64 {
+        on_stage!(&mut self.0, stage => stage.advance(seconds, watch).dropped())
+    }
+
+    /// The state after the latest tick.
+    pub fn state(&self) -> State<'_> {
+        on_stage!(&self.0, stage => stage.state())
+    }
+
+    /// Where to draw each body after the latest [`advance`](Self::advance), in the scene's order.
+    pub fn drawn(&self) -> Vec<DrawnBody<'_>> {
+        on_stage!(&self.0, stage => stage.drawn())
+    }
+}

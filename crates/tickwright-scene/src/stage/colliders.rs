@@ -1,0 +1,61 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::layers::Groups;
+use super::rapier::prelude::{CoefficientCombineRule, Collider, ColliderBuilder, SharedShape};
+use super::{pose, shapes, space};
+use crate::{Combine, Error, Mesh, Part, Scene, Shape};
+
+/// Makes the colliders of one scene.
+pub(super) struct Colliders<'a> {
+    groups: Groups<'a>,
+    /// Meshes that parts share are built once for dynamic bodies and once for the others.
+    meshes: HashMap<(*const Mesh, bool), Option<SharedShape>>,
+}
+
+impl<'a> Colliders<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        Self { groups: Groups::new(scene), meshes: HashMap::new() }
+    }
+
+    /// A collider with no mass yet.
+    pub fn build(&mut self, part: &'a Part, dynamic: bool) -> Result<Collider, Error> {
+        let too_thin = || Error::new(format!("`{}` is too thin or too small to build", part.shape.key()));
+        Ok(ColliderBuilder::new(self.shape(&part.shape, dynamic).ok_or_else(too_thin)?)
+            .position(pose(part.position, part.rotation))
+            .density(0.0)
+            .friction(part.friction)
+            .friction_combine_rule(rule(part.friction_combine))
+            .restitution(part.restitution)
+            .restitution_combine_rule(rule(part.restitution_combine))
+            .sensor(part.sensor)
+            .collision_groups(self.groups.of(part)?)
+            .contact_skin(part.contact_skin)
+            .build())
+    }
+
+    fn shape(&mut self, shape: &Shape, dynamic: bool) -> Option<SharedShape> {
+        match *shape {
+            Shape::Ball(radius) | Shape::Capsule { radius, length: 0.0 } => Some(SharedShape::ball(radius)),
+            Shape::Capsule { radius, length } => Some(SharedShape::capsule_y(length / 2.0, radius)),
+            Shape::Plane(normal) => Some(SharedShape::halfspace(space::vector(normal).normalize())),
+            Shape::Hull(ref points) => {
+                SharedShape::convex_hull(&points.iter().copied().map(space::vector).collect::<Vec<_>>())
+            }
+            Shape::Mesh(ref mesh) => {
+                let built = self.meshes.entry((Arc::as_ptr(mesh), dynamic));
+                built.or_insert_with(|| shapes::mesh(mesh, dynamic)).clone()
+            }
+            _ => shapes::build(shape),
+        }
+    }
+}
+
+fn rule(combine: Combine) -> CoefficientCombineRule {
+    match combine {
+        Combine::Average => CoefficientCombineRule::Average,
+        Combine::Min => CoefficientCombineRule::Min,
+        Combine::Multiply => CoefficientCombineRule::Multiply,
+        Combine::Max => CoefficientCombineRule::Max,
+    }
+}

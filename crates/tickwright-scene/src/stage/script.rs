@@ -1,0 +1,138 @@
+//! Plays a scene's actions. What it does depends on the tick's number alone, never on frames.
+
+use super::bodies::set_forces;
+use super::cast::{Arrival, Cast};
+use super::rapier::prelude::{PhysicsWorld, Pose, RigidBody};
+use super::space;
+use crate::{Action, Change, Rotation, Scene, Vector};
+
+pub(super) struct Script {
+    /// In order of time, each with its body's index.
+    actions: Vec<(usize, Action)>,
+    next: usize,
+    /// The forces and targets that have begun and not ended, as indices into `actions`.
+    running: Vec<usize>,
+    played: u64,
+}
+
+impl Script {
+    pub fn new(scene: &Scene, cast: &Cast) -> Self {
+        let with_body = |action: &Action| Some((cast.index(&action.body)?, action.clone()));
+        let mut actions: Vec<_> = scene.actions.iter().filter_map(with_body).collect();
+        actions.sort_by_key(|(_, action)| action.tick);
+        Self { actions, next: 0, running: Vec::new(), played: 0 }
+    }
+
+    /// All but the bodies that are spawned before they are ever removed.
+    pub fn present_at_start(&self, bodies: usize) -> impl Iterator<Item = usize> {
+        let mut present = vec![true; bodies];
+        for (body, action) in self.actions.iter().rev() {
+            if matches!(action.change, Change::Spawn | Change::Remove) {
+                present[*body] = action.change == Change::Remove;
+            }
+        }
+        (0..bodies).filter(move |&body| present[body])
+    }
+
+    /// Applies what is due at the start of `tick`, unless that has been done.
+    pub fn play(&mut self, tick: u64, cast: &mut Cast, world: &mut PhysicsWorld) -> Vec<Arrival> {
+        let mut arrivals = Vec::new();
+        if tick <= self.played {
+            return arrivals;
+        }
+        self.played = tick;
+        let ended = self.running.extract_if(.., |&mut index| self.actions[index].1.end() <= tick);
+        let mut pushed: Vec<_> = ended.map(|index| self.actions[index].0).collect();
+        while let Some((body, action)) = self.actions.get(self.next).filter(|(_, action)| action.tick <= tick)
+        {
+            if matches!(action.change, Change::Remove | Change::Target { .. }) {
+                self.running.retain(|&index| self.actions[index].0 != *body);
+            }
+            match action.change {
+                Change::Spawn => arrivals.push(cast.spawn(*body, world)),
+                Change::Remove => cast.remove(*body, world),
+                Change::Force { .. } | Change::Target { .. } => {
+                    self.running.push(self.next);
+                    pushed.push(*body);
+                }
+                Change::Impulse { .. } | Change::Teleport { .. } => {
+                    find(*body, cast, world).into_iter().for_each(|body| apply_at_once(&action.change, body));
+                }
+            }
+            self.next += 1;
+        }
+        for body in pushed {
+            self.sum_forces(body, cast, world);
+        }
+        for (body, action) in self.running.iter().map(|&index| &self.actions[index]) {
+            if let Change::Target { position, rotation, .. } = action.change
+                && let Some(body) = find(*body, cast, world)
+            {
+                approach(body, position, rotation, action.end() - tick);
+            }
+        }
+        arrivals
+    }
+
+    /// Sums a body's forces anew: taking an ended one away would leave its rounding behind.
+    fn sum_forces(&self, body: usize, cast: &Cast, world: &mut PhysicsWorld) {
+        let template = cast.template(body);
+        let (mut all_force, mut all_torque) = (template.force, template.torque);
+        for (_, action) in
+            self.running.iter().map(|&index| &self.actions[index]).filter(|(on, _)| *on == body)
+        {
+            if let Change::Force { force, torque, .. } = action.change {
+                all_force += space::vector(force);
+                all_torque += space::turning(torque);
+            }
+        }
+        if let Some(body) = find(body, cast, world).filter(|body| body.is_dynamic()) {
+            set_forces(body, all_force, all_torque);
+        }
+    }
+}
+
+fn find<'w>(body: usize, cast: &Cast, world: &'w mut PhysicsWorld) -> Option<&'w mut RigidBody> {
+    world.bodies.get_mut(cast.handle(body)?)
+}
+
+fn apply_at_once(change: &Change, body: &mut RigidBody) {
+    match *change {
+        Change::Impulse { impulse, point, spin_impulse } => {
+            match point {
+                Some(point) => {
+                    body.apply_impulse_at_point(space::vector(impulse), space::vector(point), true)
+                }
+                None => body.apply_impulse(space::vector(impulse), true),
+            }
+            body.apply_torque_impulse(space::turning(spin_impulse), true);
+        }
+        Change::Teleport { position, rotation, velocity, spin } => {
+            body.set_position(changed(body.position(), position, rotation), true);
+            body.set_linvel(velocity.map_or(body.linvel(), space::vector), true);
+            body.set_angvel(spin.map_or(body.angvel(), space::turning), true);
+        }
+        _ => {}
+    }
+}
+
+/// Sends a body one tick's share of the way that is left, and in the last tick exactly to its target.
+fn approach(body: &mut RigidBody, position: Option<Vector>, rotation: Option<Rotation>, ticks_left: u64) {
+    let now = body.position();
+    let share = (ticks_left as f32).recip();
+    let mut next = changed(now, position, rotation);
+    if ticks_left > 1 {
+        next.translation = now.translation + (next.translation - now.translation) * share;
+        if rotation.is_some() {
+            next.rotation = space::slerp(now.rotation, next.rotation, share);
+        }
+    }
+    body.set_next_kinematic_position(next);
+}
+
+fn changed(pose: &Pose, position: Option<Vector>, rotation: Option<Rotation>) -> Pose {
+    Pose::from_parts(
+        position.map_or(pose.translation, space::vector),
+        rotation.map_or(pose.rotation, space::rotation),
+    )
+}
