@@ -1,0 +1,152 @@
+//! `tickwright run`
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Serialize;
+use tickwright_scene::{Simulation, State};
+
+use crate::arguments::Run;
+use crate::failure::Failure;
+use crate::frames::FrameRate;
+use crate::output::{self, Output};
+use crate::progress::Progress;
+use crate::summary::{self, Summary};
+use crate::tally::{self, Tally};
+use crate::terminal;
+use crate::trace::{FrameLine, TickLine};
+
+pub fn run(arguments: &Run) -> Result<(), Failure> {
+    let streaming = check_outputs(arguments)?;
+    let path = &arguments.subject.scene;
+    let mut scene = crate::open_scene(path)?;
+    scene.settings.policy = arguments.policy.unwrap_or(scene.settings.policy);
+    if arguments.timing && arguments.trace.is_none() {
+        tally::bare_if_plain(&mut scene);
+    }
+    let mut simulation = Simulation::new(&scene).map_err(|error| Failure::building(path, error))?;
+    let ticks = arguments.subject.ticks.unwrap_or(scene.settings.length());
+    let mut frames = arguments.frames.as_deref().map(Output::open).transpose()?;
+    let mut watcher = Watcher {
+        ticks,
+        tally: Tally::default(),
+        trace: arguments.trace.as_deref().map(Output::open).transpose()?,
+        summary: (!streaming && !arguments.timing).then(Summary::default),
+        progress: Progress::new("running", ticks, streaming),
+    };
+
+    watcher.see(&simulation.state())?;
+    let mut spent = Duration::ZERO;
+    let mut pacing = None;
+    match arguments.fps {
+        Some(rate) => pacing = Some(by_frames(&mut simulation, &mut watcher, rate, frames.as_mut())?),
+        None => {
+            for _ in 0..ticks {
+                spent += tally::timed_tick(&mut simulation);
+                watcher.see(&simulation.state())?;
+            }
+        }
+    }
+    let Watcher { tally, trace, summary, progress, .. } = watcher;
+    drop(progress);
+    trace.into_iter().chain(frames).try_for_each(Output::finish)?;
+
+    let mut out = io::stdout().lock();
+    if arguments.timing {
+        terminal::json_line(&mut out, &Timing { seconds: spent.as_secs_f64(), tally })?;
+    } else if let Some(summary) = summary {
+        writeln!(out, "{}", summary::heading(path, &scene, ticks))?;
+        summary.write(&mut out, &tally, &scene.settings)?;
+        match pacing {
+            Some(Pacing { frames, dropped }) => {
+                writeln!(out, "{:<15}{frames}, with {dropped:.2} s dropped", "frames")?
+            }
+            None => writeln!(out, "{:<15}{:.2} ms in ticks", "time", spent.as_secs_f64() * 1e3)?,
+        }
+    }
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Timing {
+    seconds: f64,
+    #[serde(flatten)]
+    tally: Tally,
+}
+
+/// Refuses outputs that would mix with each other or replace the scene. Tells whether one is standard output.
+fn check_outputs(arguments: &Run) -> Result<bool, Failure> {
+    let outputs = [&arguments.trace, &arguments.frames].into_iter().flatten();
+    let (streams, files): (Vec<&Path>, Vec<&Path>) =
+        outputs.map(|path| &**path).partition(|path| output::is_standard_output(path));
+    let refuse = |cause: &str| Err(Failure::Refused(cause.into()));
+    if streams.len() + usize::from(arguments.timing) > 1 {
+        return refuse("only one of --trace, --frames and --timing can have standard output: name a file");
+    }
+    let files: Vec<_> = files.into_iter().map(output::resolved).collect();
+    if files.len() == 2 && files[0] == files[1] {
+        return refuse("--trace and --frames name the same file");
+    }
+    if arguments.subject.scene.canonicalize().is_ok_and(|scene| files.contains(&scene))
+        && arguments.subject.scene.extension().is_some()
+    {
+        return refuse("the output would replace the scene's own file");
+    }
+    Ok(!streams.is_empty())
+}
+
+/// Sees the state at the start and after each tick.
+struct Watcher {
+    ticks: u64,
+    tally: Tally,
+    trace: Option<Output>,
+    summary: Option<Summary>,
+    progress: Progress,
+}
+
+impl Watcher {
+    fn see(&mut self, state: &State<'_>) -> Result<(), Failure> {
+        // The last frame may bring more ticks than were asked for.
+        if state.tick() > self.ticks {
+            return Ok(());
+        }
+        self.tally.count(state);
+        self.progress.reach(state.tick());
+        if let Some(summary) = &mut self.summary {
+            summary.count(state, state.tick() == self.ticks);
+        }
+        self.trace.as_mut().map_or(Ok(()), |trace| trace.line(&TickLine::new(state)))
+    }
+}
+
+struct Pacing {
+    frames: u64,
+    dropped: f64,
+}
+
+fn by_frames(
+    simulation: &mut Simulation,
+    watcher: &mut Watcher,
+    rate: FrameRate,
+    mut drawn: Option<&mut Output>,
+) -> Result<Pacing, Failure> {
+    let mut pacing = Pacing { frames: 0, dropped: 0.0 };
+    for frame in rate.frames() {
+        if watcher.tally.ticks >= watcher.ticks {
+            break;
+        }
+        let mut seen = Ok(());
+        pacing.frames += 1;
+        pacing.dropped += simulation.advance(frame.length, |state| {
+            if seen.is_ok() {
+                seen = watcher.see(state);
+            }
+        });
+        seen?;
+        if let Some(drawn) = &mut drawn {
+            drawn.line(&FrameLine { time: frame.end, bodies: simulation.drawn() })?;
+        }
+    }
+    Ok(pacing)
+}
