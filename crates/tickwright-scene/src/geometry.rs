@@ -1,7 +1,6 @@
 //! Facts about points and triangles that checks, readers and builders all need.
 
 use tickwright::dim3::rapier::math::glamx::Vec3;
-use tickwright::dim3::rapier::prelude::SharedShape;
 
 use crate::{Mesh, Vector};
 
@@ -44,19 +43,4 @@ pub(crate) fn real_triangles(mesh: &Mesh) -> impl Iterator<Item = [u32; 3]> {
         let [a, b, c] = triangle.map(|index| Vec3::from(mesh.vertices[index as usize]));
         (b - a).cross(c - a).length() > 1e-12
     })
-}
-
-/// The hull of triangles, given as three corners each, if they enclose all of it to within a hundredth.
-pub(crate) fn hull_if_convex(corners: &[Vec3]) -> Option<SharedShape> {
-    let points: Vec<_> = corners.iter().map(Vec3::to_array).collect();
-    let Extent::Solid = Extent::of(&points) else { return None };
-    let hull = SharedShape::convex_hull(corners)?;
-    let mass = hull.mass_properties(1.0);
-    // Measured from inside the hull, both a dent and a hole take volume away.
-    let cone = |triangle: &[Vec3]| {
-        let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner] - mass.local_com);
-        f64::from(a.dot(b.cross(c))) / 6.0
-    };
-    let enclosed = corners.chunks_exact(3).map(cone).sum::<f64>().abs();
-    ((enclosed / f64::from(mass.mass()) - 1.0).abs() < 0.01).then_some(hull)
 }

@@ -31,6 +31,7 @@ pub mod dim3;
 mod error;
 mod geometry;
 mod gltf_format;
+mod hull;
 mod load;
 mod simulation;
 mod spelling;

@@ -7,14 +7,17 @@ use crate::{Mesh, Shape, geometry};
 pub(super) fn build(shape: &Shape) -> Option<SharedShape> {
     match shape {
         Shape::Box([x, y, _]) => Some(SharedShape::cuboid(x / 2.0, y / 2.0)),
+        Shape::Hull(points) => SharedShape::convex_hull(&vectors(points)),
         Shape::HeightField { size: [x, _], heights } => {
             Some(SharedShape::heightfield(heights[0].clone(), Vector::new(*x, 1.0)))
         }
-        Shape::Polyline(points) => {
-            Some(SharedShape::polyline(points.iter().copied().map(space::vector).collect(), None))
-        }
+        Shape::Polyline(points) => Some(SharedShape::polyline(vectors(points), None)),
         _ => None,
     }
+}
+
+fn vectors(points: &[crate::Vector]) -> Vec<Vector> {
+    points.iter().copied().map(space::vector).collect()
 }
 
 /// In a plane, triangles are solid and convex already, so a dynamic body needs nothing else.

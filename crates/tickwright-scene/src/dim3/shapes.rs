@@ -4,11 +4,13 @@ use super::library::rapier::parry::shape::{HeightFieldFlags, TriMeshFlags};
 use super::library::rapier::parry::utils::Array2;
 use super::library::rapier::prelude::{SharedShape, Vector};
 use super::{convex_parts, space};
+use crate::hull::Hull;
 use crate::{Mesh, Shape, geometry};
 
 pub(super) fn build(shape: &Shape) -> Option<SharedShape> {
     match *shape {
         Shape::Box([x, y, z]) => Some(SharedShape::cuboid(x / 2.0, y / 2.0, z / 2.0)),
+        Shape::Hull(ref points) => Hull::of(points).map(|hull| SharedShape::new(hull.shape)),
         Shape::Cylinder { radius, height } => Some(SharedShape::cylinder(height / 2.0, radius)),
         Shape::Cone { radius, height } => Some(SharedShape::cone(height / 2.0, radius)),
         Shape::HeightField { size: [x, z], ref heights } => {
@@ -23,11 +25,11 @@ pub(super) fn build(shape: &Shape) -> Option<SharedShape> {
 }
 
 pub(super) fn mesh(mesh: &Mesh, dynamic: bool) -> Option<SharedShape> {
-    let vertices: Vec<_> = mesh.vertices.iter().copied().map(space::vector).collect();
-    let triangles: Vec<_> = geometry::real_triangles(mesh).collect();
     if dynamic {
-        return convex_parts::approximate(&vertices, &triangles);
+        return convex_parts::approximate(mesh);
     }
+    let vertices = mesh.vertices.iter().copied().map(space::vector).collect();
+    let triangles = geometry::real_triangles(mesh).collect();
     let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DUPLICATE_TRIANGLES;
     SharedShape::trimesh_with_flags(vertices, triangles, flags).ok()
 }

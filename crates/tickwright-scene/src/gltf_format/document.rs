@@ -9,6 +9,8 @@ use serde::Deserialize;
 use super::physics::{Definitions, ImplicitShapes, NodePhysics};
 use crate::{Error, load};
 
+type Chunk<'a> = Cow<'a, [u8]>;
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
@@ -98,7 +100,7 @@ const COMPRESSIONS: [&str; 3] =
 
 impl Document {
     /// The document, and the binary chunk of a GLB.
-    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Cow<'_, [u8]>>), Error> {
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Chunk<'_>>), Error> {
         let (document, binary) = if bytes.starts_with(b"glTF") {
             let glb = container(bytes)?;
             (Self::from_json(&glb.json).map_err(|error| Error::new(error.cause()))?, glb.bin)

@@ -65,15 +65,9 @@ impl<'a> Meshes<'a> {
         Ok(self.built.entry(key).or_insert(Arc::new(mesh)).clone())
     }
 
-    /// The corners of a mesh, each once.
-    pub fn corners(&mut self, mesh: &Mesh) -> Result<Vec<crate::Vector>, Error> {
-        self.accessors.spend(mesh.triangles.len() as u64)?;
-        let mut corners: Vec<_> =
-            mesh.triangles.iter().flatten().map(|&index| mesh.vertices[index as usize]).collect();
-        corners.sort_unstable_by_key(|corner| corner.map(f32::to_bits));
-        corners.dedup();
-        corners.shrink_to_fit();
-        Ok(corners)
+    /// Counts copies of vertices against the file's limit.
+    pub fn spend(&mut self, vertices: usize) -> Result<(), Error> {
+        self.accessors.spend(vertices as u64)
     }
 
     fn pieces(

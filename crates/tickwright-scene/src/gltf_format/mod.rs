@@ -31,8 +31,8 @@ pub(crate) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Loaded, Error> {
     let (document, binary) = Document::parse(bytes)?;
     let tree = Tree::new(&document)?;
     let mut warnings = Warnings::default();
-    let meshes = meshes::Meshes::new(&document, &tree, Buffers::new(&document, binary.as_deref(), beside));
-    let mut shapes = shapes::Shapes { document: &document, tree: &tree, meshes };
+    let mut shapes =
+        shapes::Shapes::new(&document, &tree, Buffers::new(&document, binary.as_deref(), beside));
     let mut bodies = Bodies::read(&document, &tree, &mut shapes, &mut warnings)?;
     if bodies.list.is_empty() {
         return Err(Error::new("there is no physics: no node of the scene uses KHR_physics_rigid_bodies"));

@@ -1,20 +1,30 @@
 //! A collider's or trigger's `geometry` as a shape.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::buffers::Buffers;
 use super::document::Document;
-use super::math::Vec3;
 use super::meshes::{self, Meshes};
 use super::physics::Geometry;
 use super::tree::Tree;
 use super::{Warnings, implicit, item};
-use crate::{Error, Mesh, Shape, geometry};
+use crate::hull::Hull;
+use crate::{Error, Mesh, Shape, Vector};
 
 pub(super) struct Shapes<'a> {
-    pub document: &'a Document,
-    pub tree: &'a Tree<'a>,
-    pub meshes: Meshes<'a>,
+    document: &'a Document,
+    tree: &'a Tree<'a>,
+    meshes: Meshes<'a>,
+    /// By the meshes that `meshes` keeps alive.
+    outlines: HashMap<*const Mesh, Outline>,
 }
 
-impl Shapes<'_> {
+impl<'a> Shapes<'a> {
+    pub fn new(document: &'a Document, tree: &'a Tree<'a>, buffers: Buffers<'a>) -> Self {
+        Self { document, tree, meshes: Meshes::new(document, tree, buffers), outlines: HashMap::new() }
+    }
+
     pub fn read(
         &mut self,
         geometry: Geometry,
@@ -35,8 +45,19 @@ impl Shapes<'_> {
             _ => return Err(Error::new("its `geometry` needs exactly one of `shape`, `node` and `mesh`")),
         };
         let mesh = self.meshes.get(source, node, warnings)?;
-        if geometry.convex_hull || ((dynamic || sensor) && is_convex(&mesh)) {
-            return Ok(Shape::Hull(self.meshes.corners(&mesh)?));
+        if geometry.convex_hull || dynamic || sensor {
+            let outline = self.outlines.entry(Arc::as_ptr(&mesh)).or_insert_with(|| Outline::of(&mesh));
+            if geometry.convex_hull || outline.is_convex {
+                if outline.is_thinned {
+                    let kept = outline.corners.len();
+                    warnings.add(
+                        node,
+                        format_args!("its hull is too fine for Rapier, so {kept} corners are kept"),
+                    );
+                }
+                self.meshes.spend(outline.corners.len())?;
+                return Ok(Shape::Hull(outline.corners.clone()));
+            }
         }
         if dynamic {
             warnings.add(
@@ -50,9 +71,26 @@ impl Shapes<'_> {
     }
 }
 
-fn is_convex(mesh: &Mesh) -> bool {
-    let corners: Vec<_> =
-        mesh.triangles.iter().flatten().map(|&index| Vec3::from(mesh.vertices[index as usize])).collect();
-    let in_range = corners.iter().all(|corner| corner.abs().cmple(Vec3::splat(1e7)).all());
-    in_range && geometry::hull_if_convex(&corners).is_some()
+/// A mesh's hull.
+struct Outline {
+    corners: Vec<Vector>,
+    /// Whether the mesh is all of its hull.
+    is_convex: bool,
+    is_thinned: bool,
+}
+
+impl Outline {
+    fn of(mesh: &Mesh) -> Self {
+        let corners: Vec<_> =
+            mesh.triangles.iter().flatten().map(|&index| mesh.vertices[index as usize]).collect();
+        match Hull::of(&corners) {
+            Some(hull) => Self {
+                corners: hull.shape.points().iter().map(|point| point.to_array()).collect(),
+                is_convex: hull.is_filled_by(&corners),
+                is_thinned: hull.is_thinned,
+            },
+            // The scene's check will say what is wrong with them.
+            None => Self { corners, is_convex: false, is_thinned: false },
+        }
+    }
 }

@@ -39,9 +39,6 @@ impl<'a> Colliders<'a> {
             Shape::Ball(radius) | Shape::Capsule { radius, length: 0.0 } => Some(SharedShape::ball(radius)),
             Shape::Capsule { radius, length } => Some(SharedShape::capsule_y(length / 2.0, radius)),
             Shape::Plane(normal) => Some(SharedShape::halfspace(space::vector(normal).normalize())),
-            Shape::Hull(ref points) => {
-                SharedShape::convex_hull(&points.iter().copied().map(space::vector).collect::<Vec<_>>())
-            }
             Shape::Mesh(ref mesh) => {
                 let built = self.meshes.entry((Arc::as_ptr(mesh), dynamic));
                 built.or_insert_with(|| shapes::mesh(mesh, dynamic)).clone()

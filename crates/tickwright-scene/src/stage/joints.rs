@@ -1,7 +1,7 @@
 //! Every kind of joint is a set of limits and motors between two frames.
 
 use super::rapier::math::Rotation;
-use super::rapier::prelude::{GenericJoint, JointAxesMask, MotorModel, Pose, Vector};
+use super::rapier::prelude::{GenericJoint, GenericJointBuilder, JointAxesMask, MotorModel, Pose, Vector};
 use super::space;
 use crate::{Axis, Joint, JointKind, Limit, Motor};
 
@@ -14,10 +14,11 @@ const ROD: f32 = 1e12;
 pub(super) fn build(joint: &Joint, a: Option<Pose>, b: Option<Pose>) -> Vec<GenericJoint> {
     let (anchor_a, anchor_b) = anchors(joint, a, b);
     let (turn_a, turn_b) = frames(&joint.kind);
-    let mut blank = GenericJoint::default();
-    blank.local_frame1 = a.unwrap_or_default().inv_mul(&Pose::from_parts(anchor_a, turn_a));
-    blank.local_frame2 = b.unwrap_or_default().inv_mul(&Pose::from_parts(anchor_b, turn_b));
-    blank.contacts_enabled = joint.collide;
+    let blank = GenericJointBuilder::new(JointAxesMask::empty())
+        .local_frame1(a.unwrap_or_default().inv_mul(&Pose::from_parts(anchor_a, turn_a)))
+        .local_frame2(b.unwrap_or_default().inv_mul(&Pose::from_parts(anchor_b, turn_b)))
+        .contacts_enabled(joint.collide)
+        .build();
 
     let mut joints = Joints { blank, built: Vec::new() };
     let distance = anchor_a.distance(anchor_b);

@@ -70,8 +70,12 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
             .split_once(',')
             .is_some_and(|(a, b)| digits(a) && digits(b))
     });
-    let cause =
-        if has_decimal_comma { "write numbers with a decimal point, and no comma" } else { error.message() };
+    let cause = match text.get(span.start..).and_then(|rest| rest.chars().next()) {
+        _ if has_decimal_comma => "write numbers with a decimal point, and no comma",
+        Some('\u{a0}') => "it has a non-breaking space: use a plain one",
+        Some('\u{2018}' | '\u{201c}') => "it has curly quotes: use straight ones",
+        _ => error.message(),
+    };
     let excerpt: String = source.chars().take(60).collect();
     Error::new(format!("not valid TOML at `{excerpt}`: {cause}")).on_line(line)
 }
