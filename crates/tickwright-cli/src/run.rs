@@ -88,9 +88,8 @@ fn check_outputs(arguments: &Run) -> Result<bool, Failure> {
     if files.len() == 2 && files[0] == files[1] {
         return refuse("--trace and --frames name the same file");
     }
-    if arguments.subject.scene.canonicalize().is_ok_and(|scene| files.contains(&scene))
-        && arguments.subject.scene.extension().is_some()
-    {
+    let scene = &arguments.subject.scene;
+    if scene.extension().is_some() && files.contains(&output::resolved(scene)) {
         return refuse("the output would replace the scene's own file");
     }
     Ok(!streams.is_empty())

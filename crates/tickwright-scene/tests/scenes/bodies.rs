@@ -1,0 +1,163 @@
+use tickwright::dim3::rapier::prelude::SharedShape;
+use tickwright_scene::{Body, Layer, Scene, Shape, Simulation, dim3};
+
+use crate::support::{SPACE, after, assert_near, position, scene, spin, track, velocity};
+
+const FLOOR: &str = "{ name = 'floor', kind = 'fixed', box = [40, 1, 40], position = [0, -0.5, 0] }";
+
+#[test]
+fn each_shape_rests_at_its_own_height() {
+    for (shape, height) in [
+        ("box = [2, 1, 2]", 0.5),
+        ("ball = 0.3", 0.3),
+        ("capsule = [0.25, 1], lock = ['turn_x', 'turn_z']", 0.75),
+        ("cylinder = [1, 0.6]", 0.3),
+        ("cone = [1, 0.8]", 0.4),
+        ("hull = [[-1, -0.2, -1], [1, -0.2, -1], [0, -0.2, 1], [0, 1, 0]]", 0.2),
+        ("box = [2, 1, 2], contact_skin = 0.1", 0.6),
+        ("part = [{ box = [2, 1, 2], position = [0, -1, 0] }, { ball = 3, sensor = true }]", 1.5),
+    ] {
+        let scene = scene(&format!("body = [{FLOOR}, {{ name = 'a', position = [0, 2, 0], {shape} }}]"));
+        assert_near(&position(&after(&scene, 120), "a"), &[0.0, height, 0.0], 0.02);
+    }
+}
+
+#[test]
+fn each_kind_of_level_stops_a_fast_ball() {
+    for level in [
+        "plane = [0, 2, 0], position = [0, 3, 0]",
+        "mesh = { vertices = [[-9, 3, -9], [9, 3, -9], [0, 3, 9]], triangles = [[0, 1, 2]] }",
+        "mesh = { vertices = [[-9, 3, -9], [9, 3, -9], [0, 3, 9]], triangles = [[0, 2, 1]] }",
+        // Only the cell at +x and -z is high.
+        "heightfield = { size = [9, 6], heights = [[0, 0, 3, 3], [0, 0, 3, 3], [0, 0, 0, 0]] }",
+    ] {
+        let scene = scene(&format!(
+            "body = [{{ name = 'level', kind = 'fixed', {level} }},
+                     {{ name = 'ball', ball = 0.1, position = [3, 9, -1.2], velocity = [0, -90, 0] }}]"
+        ));
+        assert_near(&position(&after(&scene, 60), "ball"), &[3.0, 3.1, -1.2], 0.03);
+    }
+}
+
+#[test]
+fn mass_comes_from_solid_parts_unless_it_is_given() {
+    let parts = "part = [{ box = [1, 1, 1], density = 300, position = [1, 0, 0] },
+                         { box = [1, 1, 1], density = 100, position = [-1, 0, 0] }, { ball = 9, sensor = true }]";
+    for (keys, mass, centre) in
+        [("", 400.0, 0.5), ("mass = 8", 8.0, 0.5), ("center_of_mass = [-0.25, 0, 0]", 400.0, -0.25)]
+    {
+        let stage = dim3::Stage::new(&scene(&format!("[[body]]\nname = 'a'\n{parts}\n{keys}"))).unwrap();
+        let body = &stage.world.bodies[stage.handle("a").unwrap()];
+        assert_near(&[body.mass(), body.local_center_of_mass().x], &[mass, centre], 1e-3);
+    }
+}
+
+#[test]
+fn an_infinite_moment_holds_whatever_the_parts() {
+    for parts in [
+        "{ ball = 1 }",
+        "{ ball = 1, position = [1, 2, 3] }",
+        "{ ball = 1, position = [1, 2, 3] }, { ball = 2 }",
+        "",
+    ] {
+        let scene = scene(&format!(
+            "{SPACE}body = [{{ name = 'a', mass = 1, inertia = [2, inf, 4], part = [{parts}] }}]
+             action = [{{ tick = 1, kind = 'impulse', body = 'a', spin_impulse = [0.02, 0.02, 0.02] }}]"
+        ));
+        assert_near(&spin(&after(&scene, 1), "a"), &[0.01, 0.0, 0.005], 1e-5);
+    }
+}
+
+#[test]
+fn a_kinematic_body_turns_about_its_origin() {
+    let door = "{ name = 'door', kind = 'kinematic', spin = [0, 2, 0], part = [{ box = [1, 2, 0.1], position = [0.5, 0, 0] }] }";
+    assert_near(&position(&after(&scene(&format!("body = [{door}]")), 40), "door"), &[0.0; 3], 1e-4);
+}
+
+#[test]
+fn a_finely_rounded_hull_keeps_its_volume() {
+    let rim = |i: u16| (f32::from(i) / 720.0 * std::f32::consts::TAU).sin_cos();
+    let points: Vec<_> = (0..720).map(rim).flat_map(|(x, z)| [[x, -0.5, z], [x, 0.5, z]]).collect();
+    let direct =
+        SharedShape::convex_hull(&points.iter().map(|&point| point.into()).collect::<Vec<_>>()).unwrap();
+    assert!(direct.mass_properties(1.0).mass() < 3.0, "Parry no longer loses the faces of such a hull");
+
+    let stage = dim3::Stage::new(&Scene::new([Body::new("drum", Shape::Hull(points))])).unwrap();
+    let volume = stage.world.bodies[stage.handle("drum").unwrap()].mass() / 1000.0;
+    assert_near(&[volume], &[std::f32::consts::PI], 0.03);
+}
+
+/// An open box of single triangles, as a modeller would export a bucket.
+fn bucket() -> Shape {
+    let corner = |i: u32| [1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 });
+    let faces = [[0, 1, 5, 4], [0, 2, 3, 1], [4, 5, 7, 6], [0, 4, 6, 2], [1, 3, 7, 5]];
+    Shape::mesh(
+        (0..8).map(corner).collect(),
+        faces.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect(),
+    )
+}
+
+#[test]
+fn a_dynamic_mesh_keeps_its_hollow_and_is_the_same_every_time() {
+    let mut scene =
+        scene(&format!("body = [{FLOOR}, {{ name = 'ball', ball = 0.1, mass = 1, position = [0, 3, 0] }}]"));
+    scene.bodies.push(Body::new("bucket", bucket()).weighing(20.0).at([0.0, 1.2, 0.0]));
+    let end = after(&scene, 120);
+    assert_near(&position(&end, "bucket"), &[0.0, 1.0, 0.0], 0.05);
+    let ball = position(&end, "ball");
+    assert!(ball[1] < 1.0 && ball[0].abs().max(ball[2].abs()) < 1.0, "the ball is at {ball:?}, not inside");
+    assert_eq!(end.state().hash(), after(&scene, 120).state().hash());
+}
+
+#[test]
+fn a_flat_dynamic_mesh_has_a_mass_and_lands() {
+    let sheet = "mesh = { vertices = [[-1, 0, -1], [1, 0, -1], [0, 0, 1]], triangles = [[0, 1, 2]] }";
+    let scene = scene(&format!("body = [{FLOOR}, {{ name = 'sheet', position = [0, 1, 0], {sheet} }}]"));
+    assert_near(&position(&after(&scene, 120), "sheet"), &[0.0; 3], 0.03);
+}
+
+#[test]
+fn a_pair_collides_only_if_each_layer_lists_the_other() {
+    for (a, b, collide) in [
+        ("layer = 'red'", "layer = 'red'", true),
+        ("layer = 'red'", "layer = 'blue'", false),
+        ("layer = 'blue'", "layer = 'any'", true),
+        ("layer = 'loner'", "layer = 'any'", false),
+        ("layer = 'loner'", "mass = 1", true),
+        ("layer = ['red', 'any']", "layer = 'blue'", true),
+        ("layer = 'red', collides_with = ['blue']", "layer = 'blue'", true),
+    ] {
+        let scene = scene(&format!(
+            "{SPACE}layer = [{{ name = 'red', collides_with = ['red'] }}, {{ name = 'any' }},
+                     {{ name = 'blue', collides_with = ['red', 'any'] }}, {{ name = 'loner', collides_with = [] }}]
+             body = [{{ name = 'a', ball = 0.5, velocity = [3, 0, 0], {a} }},
+                     {{ name = 'b', ball = 0.5, position = [1.5, 0, 0], {b} }}]"
+        ));
+        assert_eq!(velocity(&after(&scene, 30), "b")[0] > 0.0, collide, "{a} against {b}");
+    }
+}
+
+#[test]
+fn the_one_arrangement_of_layers_that_rapier_cannot_hold_is_refused() {
+    let mut scene = Scene::new([Body::new("free", Shape::Ball(1.0)), Body::new("loner", Shape::Ball(1.0))]);
+    scene.layers = (0..32).map(|i| Layer::new(i.to_string())).collect();
+    scene.bodies[1].parts[0].layers = vec!["31".into()];
+    assert!(Simulation::new(&scene).is_ok());
+    scene.layers[31].collides_with = Some(Vec::new());
+    assert!(Simulation::new(&scene).err().unwrap().cause().contains("all 32 in use"));
+}
+
+#[test]
+fn a_body_s_own_settings_reach_the_ticker_also_when_it_is_spawned() {
+    let scene = scene(&format!(
+        "{SPACE}body = [{{ name = 'wall', kind = 'fixed', box = [0.1, 9, 9], position = [3, 0, 0] }},
+                 {{ name = 'shot', ball = 0.05, velocity = [100, 0, 0], ends_at_first_hit = true }}]
+         action = [{{ tick = 3, kind = 'spawn', body = 'shot' }}]"
+    ));
+    let kinds =
+        track(&scene, 9, |now| now.state().events().iter().map(|event| event.kind).collect::<Vec<_>>());
+    assert!(kinds.concat().contains(&"spent"), "{kinds:?}");
+    let mut framed = after(&scene, 0);
+    (0..3).for_each(|_| assert_eq!(framed.advance(0.05, |_| ()), 0.0));
+    assert!(framed.state().body("shot").unwrap().disabled);
+}

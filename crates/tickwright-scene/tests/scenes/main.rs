@@ -1,0 +1,11 @@
+//! Scenes through the crate's public API. They are one test program, so that Rapier is linked once.
+
+mod bodies;
+mod built_in;
+mod format;
+mod gltf_files;
+mod gltf_physics;
+mod joints;
+mod script;
+mod support;
+mod toml_errors;
