@@ -16,6 +16,11 @@ pub(super) fn build(shape: &Shape) -> Option<SharedShape> {
     }
 }
 
+/// A polygon's sides have two corners, and Parry uses both.
+pub(super) fn braced(_shape: &SharedShape) -> Option<SharedShape> {
+    None
+}
+
 fn vectors(points: &[crate::Vector]) -> Vec<Vector> {
     points.iter().copied().map(space::vector).collect()
 }

@@ -1,5 +1,6 @@
 //! Scenes in three dimensions, on `rapier3d`.
 
+mod braces;
 mod convex_parts;
 mod shapes;
 mod space;

@@ -1,5 +1,6 @@
 //! The shapes that differ between the dimensions. `None` means that Parry could not build one.
 
+pub(super) use super::braces::braced;
 use super::library::rapier::parry::shape::{HeightFieldFlags, TriMeshFlags};
 use super::library::rapier::parry::utils::Array2;
 use super::library::rapier::prelude::{SharedShape, Vector};

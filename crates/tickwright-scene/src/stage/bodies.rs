@@ -24,6 +24,9 @@ impl Template {
         let mut colliders =
             body.parts.iter().map(|part| maker.build(part, dynamic)).collect::<Result<Vec<_>, _>>()?;
         let mass = mass::properties(body, &colliders, length_unit)?;
+        if dynamic {
+            colliders.iter_mut().for_each(|collider| maker.brace(collider));
+        }
         let mut builder = RigidBodyBuilder::new(body_type(body.kind))
             .pose(pose(body.position, body.rotation))
             .linvel(space::vector(body.velocity))

@@ -4,18 +4,23 @@ use std::sync::Arc;
 use super::layers::Groups;
 use super::rapier::prelude::{CoefficientCombineRule, Collider, ColliderBuilder, SharedShape};
 use super::{pose, shapes, space};
-use crate::{Combine, Error, Mesh, Part, Scene, Shape};
+use crate::{BodyKind, Combine, Error, Mesh, Part, Scene, Shape};
 
 /// Makes the colliders of one scene.
 pub(super) struct Colliders<'a> {
     groups: Groups<'a>,
+    has_triangle_level: bool,
     /// Meshes that parts share are built once for dynamic bodies and once for the others.
     meshes: HashMap<(*const Mesh, bool), Option<SharedShape>>,
 }
 
 impl<'a> Colliders<'a> {
     pub fn new(scene: &'a Scene) -> Self {
-        Self { groups: Groups::new(scene), meshes: HashMap::new() }
+        let mut level =
+            scene.bodies.iter().filter(|body| body.kind != BodyKind::Dynamic).flat_map(|body| &body.parts);
+        let has_triangle_level =
+            level.any(|part| matches!(part.shape, Shape::Mesh(_) | Shape::HeightField { .. }));
+        Self { groups: Groups::new(scene), has_triangle_level, meshes: HashMap::new() }
     }
 
     /// A collider with no mass yet.
@@ -32,6 +37,16 @@ impl<'a> Colliders<'a> {
             .collision_groups(self.groups.of(part)?)
             .contact_skin(part.contact_skin)
             .build())
+    }
+
+    /// Readies a dynamic body's collider for the scene's level, once its mass has been taken.
+    pub fn brace(&self, collider: &mut Collider) {
+        if self.has_triangle_level
+            && !collider.is_sensor()
+            && let Some(braced) = shapes::braced(collider.shared_shape())
+        {
+            collider.set_shape(braced);
+        }
     }
 
     fn shape(&mut self, shape: &Shape, dynamic: bool) -> Option<SharedShape> {

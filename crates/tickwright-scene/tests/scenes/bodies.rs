@@ -87,6 +87,47 @@ fn a_finely_rounded_hull_keeps_its_volume() {
     assert_near(&[volume], &[std::f32::consts::PI], 0.03);
 }
 
+/// A floor of small triangles, whose vertices rise and fall by `bump`.
+fn tiled_floor(bump: f32) -> Body {
+    const SIDE: u32 = 40;
+    let vertex = |i: u32| {
+        [(i % SIDE) as f32 * 0.7 - 5.0, bump * (i * i % 7) as f32 / 6.0, (i / SIDE) as f32 * 0.7 - 5.0]
+    };
+    let cells = (0..SIDE * (SIDE - 1)).filter(|i| i % SIDE < SIDE - 1);
+    let triangles = cells.flat_map(|i| [[i, i + SIDE, i + 1], [i + 1, i + SIDE, i + SIDE + 1]]);
+    Body::new("floor", Shape::mesh((0..SIDE * SIDE).map(vertex).collect(), triangles.collect())).fixed()
+}
+
+#[test]
+fn a_box_slides_over_a_mesh_s_inner_edges() {
+    let car = Body::new("car", Shape::Box([1.8, 1.2, 4.4])).at([0.0, 0.6, 0.0]).moving([12.0, 0.0, 27.0]);
+    let mut scene = Scene::new([tiled_floor(0.0), car]);
+    scene.bodies.iter_mut().for_each(|body| body.parts[0].friction = 0.0);
+    assert_near(&velocity(&after(&scene, 30), "car"), &[12.0, 0.0, 27.0], 0.05);
+}
+
+#[test]
+fn a_drum_sinks_into_a_bumpy_mesh_unless_it_is_braced() {
+    let rim = |i: u8| (f32::from(i) / 32.0 * std::f32::consts::TAU).sin_cos();
+    let drum = Shape::Hull((0..32).map(rim).flat_map(|(x, z)| [[x, -0.5, z], [x, 0.5, z]]).collect());
+    let scene =
+        Scene::new([tiled_floor(0.05), Body::new("drum", drum).at([0.0, 1.0, 0.0]).moving([3.0, 0.0, 4.0])]);
+    let [bare, braced] = [true, false].map(|strip| {
+        let mut stage = dim3::Stage::new(&scene).unwrap();
+        let collider = stage.world.bodies[stage.handle("drum").unwrap()].colliders()[0];
+        if strip {
+            let hull = stage.world.colliders[collider].shape().as_compound().unwrap().shapes()[0].1.clone();
+            stage.world.colliders[collider].set_shape(hull);
+        }
+        let depths = (0..90).map(|_| {
+            stage.tick();
+            stage.state().deepest_overlap().map_or(0.0, |overlap| overlap.depth)
+        });
+        depths.fold(0.0, f32::max)
+    });
+    assert!(bare > 0.05 && braced < 0.02, "{bare} bare, {braced} braced");
+}
+
 /// An open box of single triangles, as a modeller would export a bucket.
 fn bucket() -> Shape {
     let corner = |i: u32| [1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 });
