@@ -1,0 +1,94 @@
+//! The benchmark. It prints Markdown tables, in which every ratio is to the first row of the same run.
+
+mod measure;
+mod plot;
+mod scaling;
+mod scenes;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use measure::{Contender, Plan, measure};
+use scenes::SCENES;
+
+#[derive(Parser)]
+#[command(about = "Measures what each policy costs, as a ratio to Rapier's own step")]
+struct Arguments {
+    /// The scenes to run [default: all]
+    #[arg(value_parser = PossibleValuesParser::new(SCENES.map(|scene| scene.name)))]
+    scenes: Vec<String>,
+    /// What to run each under; `bare` is a loop over Rapier's step
+    #[arg(long, value_delimiter = ',', default_value = "bare,plain,fixed:4,fixed:8,uniform,adaptive,local")]
+    policies: Vec<Contender>,
+    /// How often to time each; a tick's least time counts
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..1000))]
+    rounds: u32,
+    /// Skip the round that measures overlap, as when profiling
+    #[arg(long, conflicts_with = "plot")]
+    no_overlap: bool,
+    /// Also write a plot of overlap against cost, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Measure how our own time and memory grow from 1,000 bodies to 10,000, instead
+    #[arg(long, conflicts_with_all = ["scenes", "plot"])]
+    scaling: bool,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    if arguments.scaling {
+        scaling::print(arguments.rounds);
+        return ExitCode::SUCCESS;
+    }
+    println!(
+        "| scene | policy | mean ms | mean ratio | worst ms | worst ratio | overlap cm | ticks cut | capped | hash |"
+    );
+    println!("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |");
+    let mut panels = Vec::new();
+    for scene in SCENES
+        .iter()
+        .filter(|scene| arguments.scenes.is_empty() || arguments.scenes.iter().any(|name| name == scene.name))
+    {
+        let plan = Plan {
+            build: &scene.build,
+            warm_up: scene.warm_up,
+            ticks: scene.ticks,
+            rounds: arguments.rounds,
+            overlap: !arguments.no_overlap,
+        };
+        let measured = measure(&plan, &arguments.policies);
+        let (mean, worst) = (measured[0].mean(), measured[0].worst());
+        let mut points = Vec::new();
+        for (policy, row) in arguments.policies.iter().zip(&measured) {
+            let overlap = if plan.overlap { format!("{:.1}", row.overlap * 100.0) } else { "-".to_owned() };
+            println!(
+                "| {} | {policy} | {:.2} | {:.2} | {:.2} | {:.2} | {overlap} | {} | {} | `{:08x}` |",
+                scene.name,
+                row.mean() * 1e3,
+                row.mean() / mean,
+                row.worst() * 1e3,
+                row.worst() / worst,
+                row.cut,
+                row.capped,
+                row.hash >> 32,
+            );
+            if *policy != Contender::Bare {
+                points.push(plot::Point {
+                    label: policy.to_string(),
+                    cost: row.mean() / mean,
+                    overlap: row.overlap,
+                });
+            }
+        }
+        panels.push((scene.name, points));
+    }
+    if let Some(file) = arguments.plot
+        && let Err(error) = plot::write(&file, &panels)
+    {
+        eprintln!("{}: {error}", file.display());
+        return ExitCode::from(2);
+    }
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,122 @@
+//! Times ticks on a noisy machine.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Instant;
+
+use tickwright::dim3::rapier::prelude::PhysicsWorld;
+use tickwright::dim3::{Ticker, deepest_overlap, state_hash};
+use tickwright::{Policy, Settings};
+
+/// A way to run a tick.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Contender {
+    /// A loop over Rapier's step, with none of our code.
+    Bare,
+    /// The same with Rapier's CCD off, which is the step that a calm tick takes.
+    BareWithoutCcd,
+    Ticker(Policy),
+}
+
+impl FromStr for Contender {
+    type Err = tickwright::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text == "bare" { Ok(Self::Bare) } else { text.parse().map(Self::Ticker) }
+    }
+}
+
+impl fmt::Display for Contender {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bare | Self::BareWithoutCcd => f.pad("bare"),
+            Self::Ticker(policy) => policy.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Measurement {
+    /// Each tick's least time in any round, in seconds. A tick does the same work in every round, so what is
+    /// over the least is the machine's noise.
+    times: Vec<f64>,
+    pub overlap: f32,
+    pub hash: u64,
+    pub cut: usize,
+    pub capped: usize,
+}
+
+impl Measurement {
+    pub fn mean(&self) -> f64 {
+        self.times.iter().sum::<f64>() / self.times.len() as f64
+    }
+
+    pub fn worst(&self) -> f64 {
+        self.times.iter().copied().fold(0.0, f64::max)
+    }
+}
+
+pub struct Plan<'a> {
+    pub build: &'a dyn Fn() -> PhysicsWorld,
+    pub warm_up: usize,
+    pub ticks: usize,
+    pub rounds: u32,
+    /// Whether to measure the overlap, in one more round that is not timed.
+    pub overlap: bool,
+}
+
+/// Runs the contenders in turn, round after round.
+pub fn measure(plan: &Plan, contenders: &[Contender]) -> Vec<Measurement> {
+    let mut measurements =
+        vec![
+            Measurement { times: vec![f64::INFINITY; plan.ticks], ..Measurement::default() };
+            contenders.len()
+        ];
+    for round in u32::from(!plan.overlap)..=plan.rounds {
+        for (&contender, measurement) in contenders.iter().zip(&mut measurements) {
+            run(plan, contender, round > 0, measurement);
+        }
+    }
+    measurements
+}
+
+fn run(plan: &Plan, contender: Contender, timed: bool, measurement: &mut Measurement) {
+    let mut world = (plan.build)();
+    let mut ticker = match contender {
+        Contender::Bare => None,
+        Contender::BareWithoutCcd => {
+            world.integration_parameters.max_ccd_substeps = 0;
+            None
+        }
+        // Plain is the baseline, so it does not follow touches. Every other policy has its defaults.
+        Contender::Ticker(policy) => {
+            let settings = Settings::builder().policy(policy).events(policy != Policy::Plain).build();
+            Some(Ticker::new(settings.expect("a parsed policy is valid")))
+        }
+    };
+    let mut tick = |world: &mut PhysicsWorld| match &mut ticker {
+        Some(ticker) => {
+            let report = ticker.tick(world);
+            (report.is_cut(), report.capped())
+        }
+        None => {
+            world.step();
+            (false, false)
+        }
+    };
+    (0..plan.warm_up).for_each(|_| _ = tick(&mut world));
+    (measurement.cut, measurement.capped) = (0, 0);
+    for least in &mut measurement.times {
+        let start = Instant::now();
+        let (cut, capped) = tick(&mut world);
+        if timed {
+            *least = least.min(start.elapsed().as_secs_f64());
+        } else {
+            measurement.overlap =
+                deepest_overlap(&world).map_or(0.0, |overlap| overlap.depth).max(measurement.overlap);
+        }
+        measurement.cut += usize::from(cut);
+        measurement.capped += usize::from(capped);
+    }
+    measurement.hash = state_hash(&world);
+}

@@ -1,0 +1,52 @@
+//! How our own time and memory grow with the number of bodies.
+
+use tickwright::dim3::Ticker;
+use tickwright::dim3::rapier::prelude::*;
+use tickwright::{Policy, Settings};
+
+use crate::measure::{Contender, Plan, measure};
+use crate::scenes::{line, traffic};
+
+const SIZES: [u32; 2] = [1000, 10_000];
+
+pub fn print(rounds: u32) {
+    let layouts: [(&str, &dyn Fn(u32) -> PhysicsWorld); 4] = [
+        ("town", &|count| traffic(count, 0)),
+        ("line along x", &|count| line(count, Vector::X)),
+        ("line along y", &|count| line(count, Vector::Y)),
+        ("line along z", &|count| line(count, Vector::Z)),
+    ];
+    println!(
+        "| layout | our ns a body: 1,000 | 10,000 | growth in time | our bytes a body: 1,000 | 10,000 | growth in memory | bytes a body with drawing |"
+    );
+    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
+    for (name, build) in layouts {
+        let [few, many] = SIZES.map(|count| own_time(&|| build(count), rounds) / f64::from(count) * 1e9);
+        let [small, large] = SIZES.map(|count| own_bytes(build(count), false) / f64::from(count));
+        let drawn = own_bytes(build(SIZES[1]), true) / f64::from(SIZES[1]);
+        let (time, memory) = (many / few * 10.0, large / small * 10.0);
+        println!(
+            "| {name} | {few:.0} | {many:.0} | {time:.1} | {small:.0} | {large:.0} | {memory:.1} | {drawn:.0} |"
+        );
+    }
+}
+
+/// What a calm tick takes beyond the very same step of Rapier's.
+fn own_time(build: &dyn Fn() -> PhysicsWorld, rounds: u32) -> f64 {
+    let plan = Plan { build, warm_up: 4, ticks: 16, rounds: rounds * 4, overlap: false };
+    let measured = measure(&plan, &[Contender::Ticker(Policy::Local), Contender::BareWithoutCcd]);
+    measured[0].mean() - measured[1].mean()
+}
+
+/// The heap that dropping a warm ticker frees.
+fn own_bytes(mut world: PhysicsWorld, drawing: bool) -> f64 {
+    let mut ticker = Ticker::new(Settings::default());
+    for _ in 0..40 {
+        if drawing {
+            ticker.advance(&mut world, 1.0 / 60.0, |_| {});
+        } else {
+            ticker.tick(&mut world);
+        }
+    }
+    -allocation_counter::measure(move || drop(ticker)).bytes_current as f64
+}

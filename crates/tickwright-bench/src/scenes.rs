@@ -1,0 +1,147 @@
+//! The worlds that are measured.
+
+use tickwright::dim3::rapier::prelude::*;
+use tickwright_scene::{dim3::Stage, town};
+
+pub struct Scene {
+    pub name: &'static str,
+    pub build: fn() -> PhysicsWorld,
+    /// Ticks that are run first and not timed: Rapier builds its trees in them, and sleepers fall asleep.
+    pub warm_up: usize,
+    pub ticks: usize,
+}
+
+pub const SCENES: [Scene; 9] = [
+    Scene { name: "town-1000", build: || traffic(1000, 0), warm_up: 2, ticks: 118 },
+    Scene { name: "town-10000", build: || traffic(10_000, 0), warm_up: 2, ticks: 30 },
+    Scene { name: "town-20-crashes", build: || traffic(1000, 20), warm_up: 2, ticks: 118 },
+    Scene { name: "town-1-crash", build: || traffic(1000, 1), warm_up: 2, ticks: 20 },
+    Scene { name: "stacks-5000", build: stacks, warm_up: 10, ticks: 40 },
+    Scene { name: "mesh-500", build: cars_on_a_mesh, warm_up: 2, ticks: 40 },
+    Scene { name: "sleepers-10000", build: sleepers, warm_up: 45, ticks: 120 },
+    Scene { name: "pit-2000", build: pit, warm_up: 2, ticks: 240 },
+    Scene { name: "crashes-300", build: mass_crash, warm_up: 2, ticks: 60 },
+];
+
+const HEADING: f32 = 0.4;
+
+pub fn traffic(cars: u32, crashes: u32) -> PhysicsWorld {
+    Stage::new(&town(cars, crashes)).expect("the town is a valid scene").world
+}
+
+fn frictionless(collider: ColliderBuilder) -> ColliderBuilder {
+    collider.friction(0.0).friction_combine_rule(CoefficientCombineRule::Min)
+}
+
+fn ground() -> ColliderBuilder {
+    ColliderBuilder::cuboid(1500.0, 0.5, 1500.0).translation(Vector::Y * -0.5)
+}
+
+fn on(level: ColliderBuilder) -> PhysicsWorld {
+    let mut world = PhysicsWorld::default();
+    world.insert_collider(level, None);
+    world
+}
+
+/// A car at `x`, `z` of a street that is turned off the axes.
+fn add_car(world: &mut PhysicsWorld, [x, z]: [f32; 2], yaw: f32, speed: f32) {
+    let turn = Rotation::from_rotation_y(HEADING);
+    let body = RigidBodyBuilder::dynamic()
+        .translation(turn * Vector::new(x, 0.6, z))
+        .rotation(Vector::Y * (HEADING + yaw))
+        .linvel(turn * Vector::Z * speed);
+    world.insert(body, ColliderBuilder::cuboid(0.9, 0.6, 2.2).mass(1200.0));
+}
+
+/// The places of a grid, `columns` wide.
+fn grid(count: u32, columns: u32, [across, along]: [f32; 2]) -> impl Iterator<Item = [f32; 2]> {
+    (0..count).map(move |i| [(i % columns) as f32 * across, (i / columns) as f32 * along])
+}
+
+fn add_box(world: &mut PhysicsWorld, position: Vector, can_sleep: bool) {
+    world.insert(
+        RigidBodyBuilder::dynamic().translation(position).can_sleep(can_sleep),
+        ColliderBuilder::cuboid(0.5, 0.5, 0.5),
+    );
+}
+
+fn stacks() -> PhysicsWorld {
+    let mut world = on(ground());
+    for [x, z] in grid(1000, 32, [2.0, 2.0]) {
+        (0..5_u8).for_each(|level| add_box(&mut world, Vector::new(x, f32::from(level) + 0.5, z), false));
+    }
+    world
+}
+
+/// Cars on 200,978 triangles of two metres.
+fn cars_on_a_mesh() -> PhysicsWorld {
+    const SIDE: u32 = 318;
+    let vertices =
+        grid(SIDE * SIDE, SIDE, [2.0, 2.0]).map(|[x, z]| Vector::new(x - 200.0, 0.0, z - 200.0)).collect();
+    let cells = (0..SIDE * (SIDE - 1)).filter(|i| i % SIDE != SIDE - 1);
+    let triangles = cells.flat_map(|i| [[i, i + SIDE, i + 1], [i + 1, i + SIDE, i + SIDE + 1]]).collect();
+    let mesh = ColliderBuilder::trimesh_with_flags(vertices, triangles, TriMeshFlags::FIX_INTERNAL_EDGES);
+    let mut world = on(frictionless(mesh.expect("the grid is a valid mesh")));
+    for (i, place) in grid(500, 22, [3.5, 9.0]).enumerate() {
+        add_car(&mut world, place, 0.0, if i % 2 == 0 { 20.0 } else { -20.0 });
+    }
+    world
+}
+
+fn sleepers() -> PhysicsWorld {
+    let mut world = on(frictionless(ground()));
+    for [x, z] in grid(10_000, 100, [2.0, 2.0]) {
+        add_box(&mut world, Vector::new(-50.0 - x, 0.5, z), true);
+    }
+    grid(50, 7, [3.5, 9.0]).for_each(|place| add_car(&mut world, place, 0.0, 20.0));
+    world
+}
+
+/// Balls of 30 cm that fall from up to 14 metres.
+fn pit() -> PhysicsWorld {
+    let mut world = on(ground());
+    for side in [Vector::X, Vector::Z, -Vector::X, -Vector::Z] {
+        let half = Vector::new(3.2, 10.0, 3.2) - side.abs() * 3.0;
+        world.insert_collider(
+            ColliderBuilder::cuboid(half.x, half.y, half.z).translation(side * 3.2 + Vector::Y * 10.0),
+            None,
+        );
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    for level in 0..20_u8 {
+        for [x, z] in grid(100, 10, [0.5, 0.5]) {
+            let jitter = Vector::new(random.f32(), random.f32(), random.f32()) * 0.15;
+            let position = Vector::new(x - 2.3, 2.0 + f32::from(level) * 0.6, z - 2.3) + jitter;
+            world.insert(RigidBodyBuilder::dynamic().translation(position), ColliderBuilder::ball(0.15));
+        }
+    }
+    world
+}
+
+/// 150 head-ons at 60 m/s in the same tick, near enough for the wrecks to spin into each other.
+fn mass_crash() -> PhysicsWorld {
+    let mut world = on(frictionless(ground()));
+    let mut random = fastrand::Rng::with_seed(2);
+    for [x, z] in grid(150, 15, [6.0, 24.0]) {
+        add_car(&mut world, [x, z], 0.0, 30.0);
+        add_car(
+            &mut world,
+            [x + random.f32() * 1.5, z + 8.7 + random.f32() * 0.5],
+            random.f32() * 0.2,
+            -30.0,
+        );
+    }
+    world
+}
+
+/// Boxes in free flight in one line along an axis, two metres apart: the worst case for a sweep.
+pub fn line(count: u32, axis: Vector) -> PhysicsWorld {
+    let mut world = PhysicsWorld { gravity: Vector::ZERO, ..PhysicsWorld::default() };
+    for i in 0..count {
+        let body = RigidBodyBuilder::dynamic()
+            .translation(axis * (i as f32 * 2.0 - count as f32))
+            .linvel(axis * 20.0);
+        world.insert(body, ColliderBuilder::cuboid(0.5, 0.5, 0.5));
+    }
+    world
+}
