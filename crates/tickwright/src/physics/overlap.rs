@@ -37,8 +37,13 @@ pub fn deepest_overlap(world: &PhysicsWorld) -> Option<Overlap> {
     let mut near = Vec::new();
     for (a, _) in world.colliders.iter() {
         let Some(first) = bare(a) else { continue };
-        survey.within(world, &first.swept_box(0.0, 0.0), &mut near);
-        for &b in near.iter().filter(|&&b| id(b) > id(a) && collide(world, None, [a, b])) {
+        survey.within(
+            world,
+            &first.swept_box(0.0, 0.0),
+            |b| id(b) > id(a) && collide(world, None, [a, b]),
+            &mut near,
+        );
+        for &b in &near {
             let depth = bare(b).and_then(|second| planner::gap(&first, &second, 0.0)).map_or(0.0, |gap| -gap);
             if depth > deepest.map_or(0.0, |deepest| deepest.depth) {
                 deepest = Some(Overlap {

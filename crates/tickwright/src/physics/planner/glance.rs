@@ -23,16 +23,19 @@ fn stays_before(owner: &Mover, other: &Mover, limits: Limits, time: f32) -> bool
     let Some(face) = Face::towards(owner, owner.pose.inverse_transform_vector(offset)) else { return false };
     let axis = owner.pose.transform_vector(face.normal);
     let back = other.pose.inverse_transform_vector(-axis);
-    let gap = between.dot(axis)
-        - support.local_support_point(back).dot(back)
-        - face.height
-        - owner.skin
-        - other.skin;
+    let nearest = support.local_support_point(back);
+    let gap = between.dot(axis) - nearest.dot(back) - face.height - owner.skin - other.skin;
 
     let room = limits.for_pair(owner, other);
     let in_contact = gap <= limits.prediction;
     // Beside an edge, the engine's contact may have another normal than this face's.
-    if in_contact && !(face.squarely && gap > -room.hold) {
+    let squarely = || {
+        let point = || owner.pose.inverse_transform_vector(between + other.pose.transform_vector(nearest));
+        face.inset >= other.extent.radius
+            || Face::towards(owner, point())
+                .is_some_and(|there| there.normal == face.normal && there.inset >= 0.0)
+    };
+    if in_contact && !(gap > -room.hold && squarely()) {
         return false;
     }
     let (a, b) = (&owner.motion, &other.motion);
@@ -53,8 +56,8 @@ pub(super) struct Face {
     pub(super) normal: Vector,
     /// How far along the normal it is from the frame's origin.
     height: f32,
-    /// Whether the point that it was picked for is before it, and not off to a side.
-    squarely: bool,
+    /// How far in from its edges the point is that it was picked for. A mesh's inner edges are none.
+    inset: f32,
 }
 
 impl Face {
@@ -69,11 +72,11 @@ impl Face {
             return Some(Self {
                 normal,
                 height: half[facing],
-                squarely: (0..DIM).all(|i| i == facing || outside[i] <= 0.0),
+                inset: -(0..DIM).filter(|&i| i != facing).map(|i| outside[i]).fold(f32::MIN, f32::max),
             });
         }
         let normal = dim::flat_normal(owner.shape)?;
         let normal = normal * normal.dot(point - owner.extent.centre).signum();
-        Some(Self { normal, height: normal.dot(owner.extent.centre), squarely: true })
+        Some(Self { normal, height: normal.dot(owner.extent.centre), inset: f32::MAX })
     }
 }

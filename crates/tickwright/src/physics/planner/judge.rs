@@ -94,41 +94,45 @@ fn convex_stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stri
     let in_contact = start.width <= limits.prediction;
     let touching = start.width <= room.precision * 2.0;
     sweep.accelerated = !in_contact;
-    let floor = room.floor(start.width);
-    let stride = |length, blow, at: Gap| Stride {
-        length,
-        blow,
-        gap: start.width,
-        closing_speed: sweep.closing_speed(at),
+    let stride = |length, blow, at: Gap| {
+        Some(Stride { length, blow, gap: start.width, closing_speed: sweep.closing_speed(at) })
     };
+    // A contact looks one step past the end of its own, so it acts once half of its gap closes in a step.
+    let unfelt = || sweep.contacts_close(limits.prediction, 0.45, 0.0);
+    let felt = || sweep.contacts_close(limits.prediction, 1.0, room.hold);
 
-    // The engine's contact looks one step past the end of this one, so it acts on less than the whole gap.
-    let unfelt = || sweep.closes(start, start.width * 0.55);
-
-    let Some(deep) = sweep.reaches(start, floor) else {
-        // The pair passes clear. But a contact's normal is fixed for the step, so the engine would stop it at
-        // a wall that is not there: a ghost. A mesh's inner edges are left to Rapier's own correction.
+    let Some(deep) = sweep.reaches(start, room.floor(start.width)) else {
+        // The shapes only graze, or pass clear; but the engine sees a flat wall. A mesh's inner edges are left
+        // to Rapier's own correction. Between boxes, the engine's gap can be less than the true one.
         let is_flat = |mover: &Mover| dim::flat_normal(mover.shape).is_some();
-        if !in_contact || touching || is_flat(a) || is_flat(b) || sweep.reaches(start, 0.0).is_some() {
-            return None;
-        }
-        return Some(stride(unfelt()?, false, start));
+        return if start.width > limits.prediction * 2.0 || is_flat(a) || is_flat(b) {
+            None
+        } else if touching {
+            stride(felt()?, true, start)
+        } else if sweep.reaches(start, 0.0).is_none() || felt().is_some() {
+            stride(unfelt()?, false, start)
+        } else {
+            None
+        };
     };
     // A ball or wheel that rolls fast sits a centimetre deep in Rapier, and always seems to be sinking. Its one
     // contact holds it.
-    let rolls = dim::rolls(b.shape);
-    let held =
-        || rolls && a.spin_rate * time < 0.01 && sweep.closes(start, start.width - room.hold / 2.0).is_none();
-    if touching && held() {
-        None
-    } else if !in_contact {
+    let rolls = || {
+        dim::rolls(b.shape)
+            && a.spin_rate * time < 0.01
+            && sweep.closes(start, start.width - room.hold / 2.0).is_none()
+    };
+    let or_sooner = |time: Option<f32>| time.map_or(deep.time, |time| time.min(deep.time));
+    if !in_contact {
         let near = sweep.reaches(start, room.precision.min(limits.prediction / 4.0)).unwrap_or(deep);
-        Some(stride(near.time, false, near))
+        stride(near.time, false, near)
+    } else if touching && rolls() {
+        None
     } else if touching || start.axis.dot(deep.axis) > 0.9995 {
-        Some(stride(deep.time, true, start))
+        stride(or_sooner(felt()), true, start)
     } else {
         // The normal still turns as they near, and the blow must have the last one.
-        Some(stride(unfelt().unwrap_or(deep.time), false, start))
+        stride(or_sooner(unfelt()), false, start)
     }
 }
 

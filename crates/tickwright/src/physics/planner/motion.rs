@@ -9,6 +9,8 @@ use parry::shape::{Shape, TypedShape};
 /// five eighths with Rapier's four solver iterations.
 pub(crate) const ACCELERATED: f32 = 0.65;
 
+const INSTANT: f32 = 1.0 / 4096.0;
+
 /// Stands in for the size of a half-space, so that sums and volumes stay finite.
 const HUGE: f32 = 1e9;
 
@@ -36,6 +38,11 @@ impl Motion {
             spin: dim::turn_between(from.rotation, to.rotation) / time,
             ..Self::default()
         }
+    }
+
+    pub(super) fn velocity_at(&self, point: Vector) -> Vector {
+        self.velocity
+            + (dim::rotation(self.spin * INSTANT) * (point - self.pivot) - (point - self.pivot)) / INSTANT
     }
 
     /// Where it carries a pose in `time`.

@@ -7,8 +7,9 @@ use super::dim::{self, parry};
 use super::glance::Face;
 use super::motion::{ACCELERATED, Mover};
 use parry::math::{Pose, Vector};
-use parry::query::{DefaultQueryDispatcher, QueryDispatcher};
-use parry::shape::SupportMap;
+use parry::query::details::contact_support_map_support_map;
+use parry::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, QueryDispatcher};
+use parry::shape::{Shape, SupportMap};
 
 /// After this many axes the pair is taken to hit: too early is safe, too late is not.
 const MAX_AXES: usize = 16;
@@ -92,8 +93,11 @@ impl<'a> Sweep<'a> {
 
     fn normal(&self, poses: &[Pose; 2], shift: Vector) -> Option<Vector> {
         let relative = poses[0].inv_mul(&poses[1].append_translation(shift));
-        let contact =
-            DefaultQueryDispatcher.contact(&relative, self.a.shape, self.b.shape, f32::MAX).ok()??;
+        // On a rounded surface the search ends some degrees out, so it is run on the cores, as the engine's is.
+        let contact = match [self.a.shape, self.b.shape].map(Shape::as_polygonal_feature_map) {
+            [Some((a, _)), Some((b, _))] => contact_support_map_support_map(&relative, a, b, f32::MAX)?,
+            _ => DefaultQueryDispatcher.contact(&relative, self.a.shape, self.b.shape, f32::MAX).ok()??,
+        };
         poses[0].transform_vector(contact.normal1).try_normalize()
     }
 
@@ -157,6 +161,35 @@ impl<'a> Sweep<'a> {
             safe = sample;
         }
         Some(safe.0)
+    }
+
+    /// The first time, if before the horizon, at which a contact that the engine would make now has closed by
+    /// `share` of its gap and then by `depth`. The engine keeps a contact's normal for the whole step, so this
+    /// is what it will see, and not what the shapes do.
+    pub(super) fn contacts_close(&self, prediction: f32, share: f32, depth: f32) -> Option<f32> {
+        let (a, b) = (&self.a, &self.b);
+        let skins = a.skin + b.skin;
+        let mut manifold = ContactManifold::<(), ()>::new();
+        let relative = a.pose.inv_mul(&b.pose);
+        DefaultQueryDispatcher
+            .contact_manifold_convex_convex(
+                &relative,
+                a.shape,
+                b.shape,
+                None,
+                None,
+                prediction + skins,
+                &mut manifold,
+            )
+            .ok()?;
+        let axis = a.pose.transform_vector(manifold.local_n1);
+        let times = manifold.points.iter().map(|point| {
+            let speed = (a.motion.velocity_at(a.pose * point.local_p1)
+                - b.motion.velocity_at(b.pose * point.local_p2))
+            .dot(axis);
+            ((point.dist - skins).max(0.0) * share + depth) / speed
+        });
+        times.filter(|time| (f32::MIN_POSITIVE..self.horizon).contains(time)).reduce(f32::min)
     }
 
     /// How fast the nearest points approach.

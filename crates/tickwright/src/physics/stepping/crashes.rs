@@ -7,6 +7,7 @@ use super::rules::Rules;
 use super::side_world::Outcome;
 use super::survey::{Survey, collide};
 use super::world::View;
+use crate::Settings;
 
 #[derive(Default)]
 pub(super) struct Group {
@@ -21,6 +22,13 @@ pub(super) struct Group {
     pub(super) steps: u32,
     /// `None` until it has run as it now stands.
     pub(super) outcome: Option<Outcome>,
+}
+
+impl Group {
+    /// What is left of its budget, which is its own whatever other groups take.
+    pub(super) fn steps_left(&self, settings: &Settings) -> u32 {
+        (settings.budget / self.members.len().max(1) as u32).saturating_sub(self.steps)
+    }
 }
 
 #[derive(Default)]
@@ -89,7 +97,12 @@ impl Crashes {
         let Some(mover) = survey.mover(world, collider) else { return };
         let (prediction, precision) = (rules.limits.prediction, rules.limits.tolerance / 4.0);
         let mut near = std::mem::take(&mut self.near);
-        survey.within(world, &mover.swept_box(rules.dt, prediction + margin), &mut near);
+        survey.within(
+            world,
+            &mover.swept_box(rules.dt, prediction + margin),
+            |other| self.group_of(world.colliders[other].parent()) != Some(*group),
+            &mut near,
+        );
         for &other in &near {
             let (pair, body) = ([collider, other], world.dynamic_parent(other));
             if self.group_of(body) == Some(*group) || !collide(world, rules.hooks, pair) {

@@ -28,7 +28,11 @@ pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHa
     }
     let boxes: Vec<_> =
         members.iter().map(|(.., path)| path.swept_box(rules.limits.prediction / 2.0)).collect();
-    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+    // The members of one group have met in their side world, which tells nothing of sensors.
+    let may_meet = members
+        .iter()
+        .any(|&(group, collider, _)| group != members[0].0 || world.colliders[collider].is_sensor());
+    let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, if may_meet { &boxes } else { &[] });
 
     let (mut escapes, mut near) = (Vec::new(), Vec::new());
     sensed.clear();
@@ -44,10 +48,13 @@ pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHa
                 escapes.push(Escape { member, other, travel: path.length() });
             }
         };
-        survey.within(world, aabb, &mut near);
-        for &other in
-            near.iter().filter(|&&other| crashes.group_of(world.colliders[other].parent()).is_none())
-        {
+        survey.within(
+            world,
+            aabb,
+            |other| crashes.group_of(world.colliders[other].parent()).is_none(),
+            &mut near,
+        );
+        for &other in &near {
             let Some(mover) = survey.mover(world, other) else { continue };
             let keys: [Key; 2] = [(0.0, mover.pose), (rules.dt, mover.pose_at(rules.dt))];
             let held =

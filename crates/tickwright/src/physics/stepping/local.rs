@@ -95,32 +95,32 @@ fn run_groups(
         *most = steps.max(*most);
     }
     loop {
-        for group in
-            crashes.groups.iter_mut().filter(|group| group.outcome.is_none() && !group.members.is_empty())
-        {
+        let mut due: Vec<&mut Group> = crashes
+            .groups
+            .iter_mut()
+            .filter(|group| group.outcome.is_none() && !group.members.is_empty())
+            .collect();
+        for group in &mut due {
             group.members.sort_unstable_by_key(|body| body.into_raw_parts());
             group.scenery.sort_unstable_by_key(|&collider| id(collider));
             group.scenery.dedup();
             if !can_copy(start, world, group) {
                 return Err(Uncopyable);
             }
-            if write_back::is_falling_asleep(start.world, group) {
-                continue;
-            }
+        }
+        due.retain(|group| !write_back::is_falling_asleep(start.world, group));
+        for_each(&mut due, |group| {
             let least = group.members.iter().filter_map(|body| stiff.get(body).copied()).max().unwrap_or(1);
-            let most = (settings.budget / group.members.len() as u32).clamp(2, settings.max_steps);
-            let outcome = side_world::run(start, group, least, most);
+            let outcome =
+                side_world::run(start, group, least, group.steps_left(settings).clamp(2, settings.max_steps));
             (group.runs, group.steps) = (group.runs + 1, group.steps + outcome.run.steps);
             group.outcome = Some(outcome);
-        }
+        });
         let can_rerun = |collider: ColliderHandle| {
             crashes
                 .group_of(start.world.colliders[collider].parent())
                 .map(|group| &crashes.groups[group])
-                .is_none_or(|group| {
-                    group.runs < MAX_RUNS
-                        && u64::from(group.steps) * (group.members.len() as u64) < settings.budget.into()
-                })
+                .is_none_or(|group| group.runs < MAX_RUNS && group.steps_left(settings) >= 2)
         };
         let mut escapes = escapes::find(start, crashes, sensed);
         let found = escapes.len();
@@ -132,6 +132,18 @@ fn run_groups(
             grow(start, crashes, &escape);
         }
     }
+}
+
+/// Each group's run reads only the main world, so neither their order nor the number of threads matters.
+#[cfg(feature = "parallel")]
+fn for_each(groups: &mut [&mut Group], run: impl Fn(&mut Group) + Sync) {
+    use rayon::prelude::*;
+    groups.par_iter_mut().for_each(|group| run(group));
+}
+
+#[cfg(not(feature = "parallel"))]
+fn for_each(groups: &mut [&mut Group], run: impl Fn(&mut Group)) {
+    groups.iter_mut().for_each(|group| run(group));
 }
 
 fn grow(start: Start, crashes: &mut Crashes, Escape { member, other, travel }: &Escape) {

@@ -159,14 +159,15 @@ impl Pace for Planned {
             ..*own
         };
         if std::mem::replace(&mut self.cold, struck) || struck {
+            // A group that is short of steps is short of passes too.
             // More passes make joints slower to undo a stretch (see `JointRate`), so long steps spare them.
-            let passes =
-                if struck || world.impulse_joints.is_empty() { COLD_PASSES } else { COLD_PASSES / 4 };
+            let most = if capped { COLD_PASSES / 4 } else { COLD_PASSES };
+            let passes = if struck || world.impulse_joints.is_empty() { most } else { COLD_PASSES / 4 };
             parameters.warmstart_coefficient = 0.0;
             parameters.num_internal_pgs_iterations = own.num_internal_pgs_iterations.max(passes);
 
             parameters.num_internal_stabilization_iterations =
-                own.num_internal_stabilization_iterations.max(COLD_PASSES);
+                own.num_internal_stabilization_iterations.max(most);
         }
         if blow {
             stiffen(&mut parameters, rules.limits.tolerance);

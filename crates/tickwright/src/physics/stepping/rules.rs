@@ -13,9 +13,40 @@ use crate::{BodySettings, Ccd, Error, Settings};
 pub(crate) struct Overrides {
     pub(super) bodies: Map<RigidBodyHandle, BodySettings>,
     joints: Map<ImpulseJointHandle, u32>,
+    pub(super) layers: LayerCcd,
+}
+
+/// The bits of the collision groups whose colliders are kept solid against less than everything.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LayerCcd {
+    not_all: u32,
+    off: u32,
+}
+
+impl LayerCcd {
+    /// The most that any of a collider's groups asks for.
+    fn of(&self, collider: &Collider) -> Ccd {
+        let groups = collider.collision_groups().memberships.bits();
+        if groups & !self.not_all != 0 || groups == 0 {
+            Ccd::All
+        } else if groups & !self.off != 0 {
+            Ccd::Level
+        } else {
+            Ccd::Off
+        }
+    }
 }
 
 impl Overrides {
+    #[expect(dead_code)]
+    pub(crate) fn set_layer_ccd(&mut self, layers: Group, ccd: Ccd) {
+        let set = |bits: u32, on: bool| if on { bits | layers.bits() } else { bits & !layers.bits() };
+        self.layers = LayerCcd {
+            not_all: set(self.layers.not_all, ccd != Ccd::All),
+            off: set(self.layers.off, ccd == Ccd::Off),
+        };
+    }
+
     pub(crate) fn body(&self, body: Option<RigidBodyHandle>) -> &BodySettings {
         body.and_then(|body| self.bodies.get(&body)).unwrap_or(&BodySettings::DEFAULT)
     }
@@ -112,12 +143,17 @@ impl<'a> Rules<'a> {
 
     /// Whether a pair collides and both of its bodies ask to be kept solid against the other.
     pub(super) fn is_solid(&self, world: View, pair: [ColliderHandle; 2]) -> bool {
-        let allows = |own: usize| match self.overrides.body(world.colliders[pair[own]].parent()).ccd {
-            Ccd::All => true,
-            Ccd::Level => is_level(world, pair[1 - own]),
-            Ccd::Off => false,
+        let allows = |own: usize| {
+            let collider = &world.colliders[pair[own]];
+            [self.overrides.body(collider.parent()).ccd, self.overrides.layers.of(collider)].into_iter().all(
+                |ccd| match ccd {
+                    Ccd::All => true,
+                    Ccd::Level => is_level(world, pair[1 - own]),
+                    Ccd::Off => false,
+                },
+            )
         };
-        (self.overrides.bodies.is_empty() || allows(0) && allows(1)) && collide(world, self.hooks, pair)
+        allows(0) && allows(1) && collide(world, self.hooks, pair)
     }
 }
 

@@ -115,6 +115,7 @@ impl<'a> Copy<'a> {
 pub(super) fn run(start: Start, group: &Group, least: u32, most: u32) -> Outcome {
     let Copy { mut world, bodies, joints, parties, .. } = Copy::of(start.world, group);
     let mut overrides = Overrides::default();
+    overrides.layers = start.rules.overrides.layers;
     overrides.bodies.extend(
         bodies.iter().filter_map(|(main, &side)| Some((side, *start.rules.overrides.bodies.get(main)?))),
     );

@@ -1,7 +1,7 @@
 //! Reads a Rapier world for the planner: which colliders are swift, and which may meet them.
 //!
 //! A survey looks only at what is awake or was just changed, and finds the rest in Rapier's own broad phase.
-//! Nothing but buffers lasts from one survey to the next.
+//! What lasts from one survey to the next only saves work, and changes no result.
 
 mod body_motion;
 mod changes;
@@ -17,7 +17,7 @@ use super::world::{self, View};
 use crate::buffers;
 use body_motion::body_motion;
 use parry::bounding_volume::BoundingVolume;
-use parry::partitioning::Bvh;
+use parry::partitioning::{Bvh, BvhWorkspace};
 use sieve::Stir;
 
 pub(super) use body_motion::MAX_TURN;
@@ -57,7 +57,11 @@ pub(super) struct Survey {
     places: Vec<u32>,
     /// The furthest that any collider which is not apart may get.
     longest_reach: f32,
+    /// The colliders that are apart.
     tree: Bvh,
+    workspace: BvhWorkspace,
+    gone: Vec<u32>,
+    turn: u32,
 
     found: search::Found,
 }

@@ -11,8 +11,11 @@ use crate::buffers;
 use parry::bounding_volume::BoundingVolume;
 use parry::partitioning::{Bvh, BvhBuildStrategy};
 
-/// Up to this many colliders that are apart go into the tree one by one, in the memory that it has.
+/// Up to this many leaves go into the tree one by one, in the memory that it has.
 const FEW: usize = 64;
+
+/// Each leaf is put in anew once in this many surveys.
+const REPLANTED: u32 = 16;
 
 #[derive(Clone, Default)]
 pub(super) struct Found {
@@ -105,20 +108,32 @@ impl Survey {
         }
     }
 
+    /// Brings our own tree up to date. Bullets stay in it from tick to tick, so it is refitted and not rebuilt.
     fn plant_tree(&mut self) {
-        let apart = || self.entries.iter().filter(|entry| entry.apart && entry.takes_part());
-        if self.tree.leaf_count() as usize > FEW || apart().count() > FEW {
+        let is_planted = |entry: &&Entry| entry.apart && entry.takes_part();
+        let apart = || self.entries.iter().filter(is_planted);
+        let kept = apart().filter(|entry| self.tree.leaf_node(entry.id).is_some()).count();
+        if apart().count().max(self.tree.leaf_count() as usize) > kept * 2 + FEW {
             self.tree = Bvh::from_iter(
                 BvhBuildStrategy::Binned,
                 apart().map(|entry| (entry.id as usize, entry.aabb)),
             );
             return;
         }
-        let any_leaf = |tree: &Bvh| tree.leaves(|_| true).next();
-        while let Some(leaf) = any_leaf(&self.tree) {
-            self.tree.remove(leaf);
+        let mut gone = std::mem::take(&mut self.gone);
+        // A few are taken out and put back each time, which keeps neighbours together as they move.
+        self.turn = (self.turn + 1) % REPLANTED;
+        gone.extend(
+            self.tree
+                .leaves(|_| true)
+                .filter(|&id| id % REPLANTED == self.turn || self.entry(id).filter(is_planted).is_none()),
+        );
+        gone.drain(..).for_each(|id| self.tree.remove(id));
+        for entry in apart() {
+            self.tree.insert_or_update_partially(entry.aabb, entry.id, 0.0);
         }
-        apart().for_each(|entry| self.tree.insert(entry.aabb, entry.id));
+        self.gone = gone;
+        self.tree.refit(&mut self.workspace);
     }
 
     /// A box that takes in where Rapier has any collider that may get into `aabb`.
@@ -128,15 +143,21 @@ impl Survey {
         Aabb::new(aabb.mins - margin, aabb.maxs + margin)
     }
 
-    /// Replaces `found` with the colliders that may come into a box, in the order of their handles.
-    pub(crate) fn within(&self, world: View, aabb: &Aabb, found: &mut Vec<ColliderHandle>) {
+    /// Replaces `found` with the `wanted` colliders that may come into a box, in the order of their handles.
+    pub(crate) fn within(
+        &self,
+        world: View,
+        aabb: &Aabb,
+        wanted: impl Fn(ColliderHandle) -> bool,
+        found: &mut Vec<ColliderHandle>,
+    ) {
         let around = self.widened(aabb);
         let in_place =
             overlapping(world.tree, around).filter(|&id| self.entry(id).is_none_or(|entry| !entry.apart));
         found.clear();
-        found.extend(in_place.chain(self.tree.intersect_aabb(aabb)).filter_map(|id| {
+        found.extend(in_place.chain(overlapping(&self.tree, *aabb)).filter_map(|id| {
             let (_, handle) = world.colliders.get_unknown_gen(id)?;
-            let near = self.entry(id).is_none_or(|entry| entry.aabb.intersects(aabb));
+            let near = self.entry(id).is_none_or(|entry| entry.aabb.intersects(aabb)) && wanted(handle);
             (near && self.bounds(&self.mover(world, handle)?).0.intersects(aabb)).then_some(handle)
         }));
         found.sort_unstable_by_key(|&handle| id(handle));

@@ -1,5 +1,6 @@
 mod bad_input;
 mod carry_over;
+mod cost;
 mod crashes;
 mod events;
 mod frames;
@@ -9,6 +10,7 @@ mod joints;
 mod kinematics;
 mod level;
 mod random_pairs;
+mod random_worlds;
 mod sensors;
 
 use super::{about_z, api, block, flat_field, hinge, random_spin, sheet, v, z_of};

@@ -3,7 +3,7 @@
 use super::*;
 use fastrand::Rng;
 
-fn random_shape(random: &mut Rng) -> ColliderBuilder {
+pub(super) fn random_shape(random: &mut Rng) -> ColliderBuilder {
     let across = 0.15 * (4.0_f32 / 0.15).powf(random.f32());
     let half = |random: &mut Rng| (0.15 + (across - 0.15) * random.f32()) / 2.0;
     let mut halves = Vector::from_array(std::array::from_fn(|_| half(random)));

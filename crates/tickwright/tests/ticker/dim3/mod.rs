@@ -1,6 +1,7 @@
 #[path = "../both/mod.rs"]
 mod both;
 mod cars;
+mod soft_bodies;
 
 use tickwright::dim3 as api;
 
