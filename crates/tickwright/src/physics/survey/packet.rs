@@ -3,6 +3,7 @@
 use super::dim::parry;
 use parry::bounding_volume::{Aabb, BoundingVolume};
 use parry::math::{DIM, Vector};
+use wide::f32x4;
 
 const LANES: usize = 16;
 
@@ -60,13 +61,16 @@ impl Packet {
     /// Kept apart so that its machine code can be checked for packed comparisons.
     #[inline(never)]
     fn overlapping_lanes(&self, mins: [f32; DIM], maxs: [f32; DIM]) -> u32 {
-        let mut hits: [u32; LANES] = std::array::from_fn(|lane| 1 << lane);
-        for axis in 0..DIM {
-            for (lane, hit) in hits.iter_mut().enumerate() {
-                let overlaps = (self.mins[axis][lane] <= maxs[axis]) & (self.maxs[axis][lane] >= mins[axis]);
-                *hit &= u32::from(overlaps).wrapping_neg();
-            }
+        let mut lanes = 0;
+        for first in (0..LANES).step_by(4) {
+            let four =
+                |column: &[f32; LANES]| f32x4::from_array(std::array::from_fn(|lane| column[first + lane]));
+            let along = |axis: usize| {
+                four(&self.mins[axis]).simd_le(f32x4::splat(maxs[axis]))
+                    & four(&self.maxs[axis]).simd_ge(f32x4::splat(mins[axis]))
+            };
+            lanes |= (1..DIM).fold(along(0), |all, axis| all & along(axis)).to_bitmask() << first;
         }
-        hits.into_iter().fold(0, |all, hit| all | hit)
+        lanes
     }
 }

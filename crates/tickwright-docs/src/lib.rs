@@ -1,0 +1,15 @@
+//! Compiles the Rust snippets of the README and the manual as doctests.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../../../README.md")]
+mod readme {}
+
+#[doc = include_str!("../../../docs/adopting.md")]
+mod adopting {}
+
+#[doc = include_str!("../../../docs/events.md")]
+mod events {}
+
+#[doc = include_str!("../../../docs/loop.md")]
+mod frame_loop {}
