@@ -3,21 +3,29 @@
 use super::dim::{self, rapier::prelude::*};
 use super::planner::Motion;
 use super::stepping::Overrides;
-use crate::Drawing;
+use crate::{Drawing, buffers};
 
 #[derive(Clone, Copy)]
 struct Entry {
-    handle: RigidBodyHandle,
+    /// Of the body's handle; `VACANT` where there is no body.
+    generation: u32,
     /// Before the last tick's steps, but after its callback: so a teleport is never part of the way.
     before: Pose,
-    /// After the last tick's steps.
-    after: Pose,
+    /// A fingerprint of the pose after the last tick's steps.
+    after: u32,
     drawn: Pose,
+}
+
+const VACANT: Entry = Entry { generation: u32::MAX, before: Pose::IDENTITY, after: 0, drawn: Pose::IDENTITY };
+
+fn fingerprint(pose: &Pose) -> u32 {
+    let numbers = pose.translation.to_array().into_iter().chain(dim::rotation_numbers(pose.rotation));
+    numbers.fold(0, |hash: u32, number| (hash.rotate_left(13) ^ number.to_bits()).wrapping_mul(0x9e37_79b1))
 }
 
 /// Each body's poses, by the index in its handle.
 #[derive(Clone, Default)]
-pub(super) struct Poses(Vec<Option<Entry>>);
+pub(super) struct Poses(Vec<Entry>);
 
 impl Poses {
     pub(super) fn clear(&mut self) {
@@ -25,22 +33,22 @@ impl Poses {
     }
 
     pub(super) fn before_tick(&mut self, bodies: &RigidBodySet) {
-        self.update(bodies, |entry, body| entry.before = *body.position());
+        self.update(bodies, |entry, _, body| entry.before = *body.position());
     }
 
     pub(super) fn after_tick(&mut self, bodies: &RigidBodySet) {
-        self.update(bodies, |entry, body| entry.after = *body.position());
+        self.update(bodies, |entry, _, body| entry.after = fingerprint(body.position()));
     }
 
     /// Works out the poses for a frame that is `blend` of the way to the next tick of `dt`.
     pub(super) fn draw(&mut self, bodies: &RigidBodySet, overrides: &Overrides, blend: f32, dt: f32) {
-        self.update(bodies, |entry, body| {
+        self.update(bodies, |entry, handle, body| {
             let (now, centre) = (*body.position(), body.local_center_of_mass());
-            if entry.after != now {
+            if entry.after != fingerprint(&now) {
                 // The game has moved it since the tick.
-                (entry.before, entry.after) = (now, now);
+                (entry.before, entry.after) = (now, fingerprint(&now));
             }
-            entry.drawn = match overrides.body(Some(entry.handle)).drawing {
+            entry.drawn = match overrides.body(Some(handle)).drawing {
                 _ if entry.before == now => now,
                 Drawing::Interpolate => {
                     Motion::between(&entry.before, &now, centre, 1.0).carry(&entry.before, blend)
@@ -57,24 +65,31 @@ impl Poses {
     }
 
     pub(super) fn drawn(&self, handle: RigidBodyHandle) -> Option<Pose> {
-        let entry = self.0.get(handle.into_raw_parts().0 as usize)?.as_ref()?;
-        (entry.handle == handle).then_some(entry.drawn)
+        let (index, generation) = handle.into_raw_parts();
+        self.0.get(index as usize).filter(|entry| entry.generation == generation).map(|entry| entry.drawn)
     }
 
     /// Visits each body's entry, making those of new bodies and dropping those of removed ones.
-    fn update(&mut self, bodies: &RigidBodySet, mut visit: impl FnMut(&mut Entry, &RigidBody)) {
+    fn update(
+        &mut self,
+        bodies: &RigidBodySet,
+        mut visit: impl FnMut(&mut Entry, RigidBodyHandle, &RigidBody),
+    ) {
         let mut next = 0;
         for (handle, body) in bodies.iter() {
-            let index = handle.into_raw_parts().0 as usize;
+            let (index, generation) = handle.into_raw_parts();
+            let index = index as usize;
             if self.0.len() <= index {
-                self.0.resize(index + 1, None);
+                buffers::grow(&mut self.0, bodies.len().max(index + 1));
+                self.0.resize(index + 1, VACANT);
             }
-            self.0[next..index].fill(None);
+            self.0[next..index].fill(VACANT);
             next = index + 1;
-            let slot = &mut self.0[index];
-            slot.take_if(|entry| entry.handle != handle);
-            let pose = *body.position();
-            visit(slot.get_or_insert(Entry { handle, before: pose, after: pose, drawn: pose }), body);
+            let (entry, pose) = (&mut self.0[index], *body.position());
+            if entry.generation != generation {
+                *entry = Entry { generation, before: pose, after: fingerprint(&pose), drawn: pose };
+            }
+            visit(entry, handle, body);
         }
         self.0.truncate(next);
     }

@@ -1,15 +1,30 @@
 //! The cheap proof that settles most pairs: a car on the road, or in the next lane.
 
 use super::dim::{self, parry};
-use super::judge::Limits;
+use super::judge::{Limits, UNFELT};
 use super::motion::{ACCELERATED, Mover};
 use parry::math::{DIM, Vector};
 
-/// Whether one step of `time` plainly holds the pair, since one of them is a box or is flat and the other stays
-/// before its face. False says nothing.
+/// Whether one step of `time` plainly holds the pair, since the balls around them stay apart, or one of them is a
+/// box or is flat and the other stays before its face. False says nothing.
 pub(crate) fn plainly_calm(a: &Mover, b: &Mover, limits: Limits, time: f32) -> bool {
     let (large, small) = if a.extent.radius >= b.extent.radius { (a, b) } else { (b, a) };
-    stays_before(large, small, limits, time) || stays_before(small, large, limits, time)
+    (large.extent.cuboid.is_none() && stay_apart(a, b, limits, time))
+        || stays_before(large, small, limits, time)
+        || stays_before(small, large, limits, time)
+}
+
+fn stay_apart(a: &Mover, b: &Mover, limits: Limits, time: f32) -> bool {
+    let (axis, distance) = (b.centre() - a.centre()).normalize_and_length();
+    let gap = a.gap_between_balls(b);
+    let room = limits.for_pair(a, b);
+    let closing = (a.motion.velocity - b.motion.velocity).dot(axis) * time;
+    if gap > limits.prediction {
+        return closing.max(0.0) + a.stray(time) + b.stray(time) <= gap - room.floor(gap);
+    }
+    // Only for balls that turn about their centres is this the very contact that the engine makes.
+    let exact = a.extent.is_ball() && b.extent.is_ball() && a.arm + b.arm == 0.0;
+    exact && distance > 0.0 && closing <= if gap > 0.0 { gap * UNFELT } else { gap - room.floor(gap) }
 }
 
 fn stays_before(owner: &Mover, other: &Mover, limits: Limits, time: f32) -> bool {

@@ -6,6 +6,9 @@ use super::motion::Mover;
 use super::pieces;
 use super::sweep::{Gap, Sweep};
 
+/// The share of its gap that a contact lets close in a step without acting. It looks one step past its own.
+pub(super) const UNFELT: f32 = 0.45;
+
 /// The two lengths that a pair is judged by, in the world's units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Limits {
@@ -97,8 +100,8 @@ fn convex_stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stri
     let stride = |length, blow, at: Gap| {
         Some(Stride { length, blow, gap: start.width, closing_speed: sweep.closing_speed(at) })
     };
-    // A contact looks one step past the end of its own, so it acts once half of its gap closes in a step.
-    let unfelt = || sweep.contacts_close(limits.prediction, 0.45, 0.0);
+
+    let unfelt = || sweep.contacts_close(limits.prediction, UNFELT, 0.0);
     let felt = || sweep.contacts_close(limits.prediction, 1.0, room.hold);
 
     let Some(deep) = sweep.reaches(start, room.floor(start.width)) else {
@@ -145,6 +148,9 @@ pub(crate) struct Meeting {
 
 /// The first meeting to within `distance` in `time`. Of the pieces that meet, the fastest gives the speed.
 pub(crate) fn meeting(a: &Mover, b: &Mover, distance: f32, precision: f32, time: f32) -> Option<Meeting> {
+    if a.gap_between_balls(b) - a.reach_towards(b, time) > distance + precision {
+        return None;
+    }
     let mut first: Option<Meeting> = None;
     pieces::for_each(a, b, time, distance + precision, &mut |a, b| {
         let Some(sweep) = Sweep::new(a, b, time, precision) else { return };
@@ -162,6 +168,10 @@ pub(crate) fn meeting(a: &Mover, b: &Mover, distance: f32, precision: f32, time:
 
 /// The gap between two movers now, negative where they overlap, if it is at most `within`.
 pub(crate) fn gap(a: &Mover, b: &Mover, within: f32) -> Option<f32> {
+    let between_balls = a.gap_between_balls(b);
+    if between_balls > within || (a.extent.is_ball() && b.extent.is_ball()) {
+        return (between_balls <= within).then_some(between_balls);
+    }
     let mut least = f32::INFINITY;
     pieces::for_each(a, b, 0.0, within, &mut |a, b| {
         if let Some(sweep) = Sweep::new(a, b, 0.0, 0.0) {

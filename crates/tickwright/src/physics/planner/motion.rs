@@ -69,6 +69,10 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    pub(super) fn is_ball(&self) -> bool {
+        self.thickness == self.radius && self.radius < HUGE
+    }
+
     #[inline]
     pub(crate) fn of(shape: &dyn Shape) -> Self {
         if let TypedShape::Cuboid(cuboid) = shape.as_typed_shape() {
@@ -121,8 +125,7 @@ impl<'a> Mover<'a> {
         if spin_rate > 0.0 || motion.spin_drift > 0.0 {
             let centre = if extent.centre == Vector::ZERO { pose.translation } else { pose * extent.centre };
             let offset = centre.distance(motion.pivot);
-            let is_ball = extent.thickness == extent.radius;
-            arm = if is_ball { offset } else { offset + extent.radius };
+            arm = if extent.is_ball() { offset } else { offset + extent.radius };
             if arm < extent.radius * 1e-3 {
                 (motion.spin, spin_rate, arm) = (AngVector::default(), 0.0, 0.0);
             }
@@ -148,6 +151,23 @@ impl<'a> Mover<'a> {
         let sum = (self.pose.translation + self.extent.centre + velocity + acceleration).element_sum();
         (sum + spin_drift + self.spin_rate + self.arm + self.skin).is_finite()
             && self.pose.rotation.is_finite()
+    }
+
+    pub(super) fn centre(&self) -> Vector {
+        if self.extent.centre == Vector::ZERO {
+            self.pose.translation
+        } else {
+            self.pose * self.extent.centre
+        }
+    }
+
+    /// The gap between the balls around two movers, which theirs is no less than.
+    pub(super) fn gap_between_balls(&self, other: &Self) -> f32 {
+        self.centre().distance(other.centre())
+            - self.extent.radius
+            - other.extent.radius
+            - self.skin
+            - other.skin
     }
 
     pub(crate) fn spin_rate(&self) -> f32 {

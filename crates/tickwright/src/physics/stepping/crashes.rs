@@ -115,9 +115,12 @@ impl Crashes {
             let Some(other) = survey.mover(world, other) else { continue };
             // A pair that is not kept solid matters only if it has contacts already.
             let (time, margin) = if rules.is_solid(world, pair) { (rules.dt, margin) } else { (0.0, 0.0) };
-            if planner::meeting(&mover, &other, prediction + margin, precision, time).is_some() {
-                let gap = if margin > 0.0 { planner::gap(&mover, &other, margin) } else { None };
-                self.claim(group, body, gap.map_or(0.0, |gap| margin - gap.max(0.0)), queue);
+            if let Some(gap) = planner::gap(&mover, &other, prediction + margin) {
+                self.claim(group, body, (margin - gap.max(0.0)).max(0.0), queue);
+            } else if time > 0.0
+                && planner::meeting(&mover, &other, prediction + margin, precision, time).is_some()
+            {
+                self.claim(group, body, 0.0, queue);
             }
         }
         self.near = near;

@@ -161,7 +161,7 @@ impl Pace for Planned {
         if std::mem::replace(&mut self.cold, struck) || struck {
             // A group that is short of steps is short of passes too.
             // More passes make joints slower to undo a stretch (see `JointRate`), so long steps spare them.
-            let most = if capped { COLD_PASSES / 4 } else { COLD_PASSES };
+            let most = if capped || self.most < COLD_PASSES as u32 { COLD_PASSES / 4 } else { COLD_PASSES };
             let passes = if struck || world.impulse_joints.is_empty() { most } else { COLD_PASSES / 4 };
             parameters.warmstart_coefficient = 0.0;
             parameters.num_internal_pgs_iterations = own.num_internal_pgs_iterations.max(passes);

@@ -64,11 +64,15 @@ impl<'a> MainWitness<'a> {
     fn watch_touches(&mut self, world: &WorldParts, span: Span) {
         let Ledgers { touches, timeline, .. } = self.ledgers;
         let slop = world.parameters.allowed_linear_error();
-        let mut look_at = |pair: &ContactPair| match Sighting::of(pair, world.bodies, slop) {
-            Some(sighting)
-                if self
-                    .elsewhere
-                    .is_some_and(|groups| groups.has_either(sighting.parties.map(|party| party.body))) => {}
+        let is_elsewhere = |pair: &ContactPair| {
+            self.elsewhere.is_some_and(|groups| {
+                groups.has_either([pair.collider1, pair.collider2].map(|one| world.colliders[one].parent()))
+            })
+        };
+        let mut look_at = |pair: &ContactPair| match (!is_elsewhere(pair))
+            .then(|| Sighting::of(pair, world.bodies, slop))
+            .flatten()
+        {
             Some(sighting) => {
                 touches.see(sighting, || contact_point(pair, world.bodies), span.start, timeline)
             }
