@@ -69,6 +69,24 @@ impl Crashes {
     ) -> usize {
         let mut queue = Vec::new();
         self.claim(&mut group, body, margin, &mut queue);
+        self.spread(start, group, queue)
+    }
+
+    /// Adds what may come within `margin` of a member's collider, in the same way.
+    pub(super) fn widen(&mut self, start: Start, mut group: usize, collider: ColliderHandle, margin: f32) {
+        let mut queue = Vec::new();
+        self.enlist_neighbours(start, &mut group, collider, margin, &mut queue);
+        self.spread(start, group, queue);
+    }
+
+    /// Leaves a group's bodies to the main world's step.
+    pub(super) fn dissolve(&mut self, group: usize) {
+        for body in std::mem::take(&mut self.groups[group]).members {
+            self.owners.swap_remove(&body);
+        }
+    }
+
+    fn spread(&mut self, start: Start, mut group: usize, mut queue: Vec<(RigidBodyHandle, f32)>) -> usize {
         let mut next = 0;
         while let Some(&(body, margin)) = queue.get(next) {
             next += 1;

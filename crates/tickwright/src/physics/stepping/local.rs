@@ -3,19 +3,24 @@
 use super::crashes::{Crashes, Group, Start};
 use super::dim::rapier::prelude::*;
 use super::escapes::{self, Escape};
+use super::events::Party;
 use super::impacts::Impacts;
 use super::planned::{FastPair, find_fast};
 use super::report::Facts;
 use super::rules::Rules;
-use super::run::{Span, Witness};
+use super::run::{Run, Span, Witness};
+use super::soft_ccd::SoftCcd;
 use super::survey::{Survey, id};
 use super::witness::{Ledgers, MainWitness};
 use super::world::WorldParts;
 use super::write_back::{self, Held};
-use super::{Map, side_world};
+use super::{Map, piles, side_world};
 
 /// How often a group may grow and run again.
 const MAX_RUNS: u32 = 6;
+
+/// A run may take this many steps whatever the budget, or it would do little better than a calm tick.
+const MIN_STEPS: u32 = 3;
 
 /// A group can't be copied, so the whole world must be stepped. Nothing has changed yet.
 pub(super) struct Uncopyable;
@@ -32,7 +37,8 @@ pub(super) fn tick(
     let mut fast = Vec::new();
     find_fast(start.world, rules, survey, rules.dt, &mut fast);
     let mut crashes = gather(start, &fast);
-    let cut = !crashes.groups.is_empty();
+    let mild = piles::prepare(start, &mut crashes, &fast);
+    let cut = crashes.groups.iter().any(|group| !group.members.is_empty());
     if cut {
         facts.capped = run_groups(start, world, &mut crashes, &mut ledgers.sensing.pairs)
             .inspect_err(|_| ledgers.sensing.pairs.clear())?;
@@ -42,12 +48,21 @@ pub(super) fn tick(
         (rules.calm_step(world.parameters), Span { start: 0.0, end: rules.dt, whole: true });
     let held = Held::out_of_the_step(world, rules, &crashes);
     let apart = cut.then(|| write_back::tell(&crashes, ledgers, facts));
+    let mut soft_ccd = SoftCcd::default();
+    let mut in_place = Run { steps: 1, capped: !mild.is_empty(), ..Run::default() };
+    for FastPair { pair, stride } in mild {
+        soft_ccd.want(pair);
+        in_place.note_cut(pair, stride.closing_speed);
+    }
+    in_place.report(facts, |collider| Party::of(world.colliders, collider));
+    soft_ccd.lend(world, &parameters);
     let impacts = Impacts::before_step(world, rules.overrides);
     let mut witness = MainWitness::new(ledgers, rules);
     if cut {
         witness = witness.leaving_out(&crashes);
     }
     witness.take_step(world, Some(survey), &parameters, span);
+    soft_ccd.take_back(world);
     let impacts = impacts.after_step(world, rules.overrides);
     held.write_back(world, &parameters, &crashes);
     witness.after_step(world, span, &impacts);
@@ -111,8 +126,12 @@ fn run_groups(
         due.retain(|group| !write_back::is_falling_asleep(start.world, group));
         for_each(&mut due, |group| {
             let least = group.members.iter().filter_map(|body| stiff.get(body).copied()).max().unwrap_or(1);
-            let outcome =
-                side_world::run(start, group, least, group.steps_left(settings).clamp(2, settings.max_steps));
+            let outcome = side_world::run(
+                start,
+                group,
+                least,
+                group.steps_left(settings).max(MIN_STEPS).min(settings.max_steps),
+            );
             (group.runs, group.steps) = (group.runs + 1, group.steps + outcome.run.steps);
             group.outcome = Some(outcome);
         });
@@ -120,7 +139,7 @@ fn run_groups(
             crashes
                 .group_of(start.world.colliders[collider].parent())
                 .map(|group| &crashes.groups[group])
-                .is_none_or(|group| group.runs < MAX_RUNS && group.steps_left(settings) >= 2)
+                .is_none_or(|group| group.runs < MAX_RUNS && group.steps_left(settings) >= MIN_STEPS)
         };
         let mut escapes = escapes::find(start, crashes, sensed);
         let found = escapes.len();

@@ -8,6 +8,7 @@ mod escapes;
 mod impacts;
 mod joint_rate;
 mod local;
+mod piles;
 mod planned;
 mod rules;
 mod run;

@@ -96,7 +96,7 @@ impl Planned {
     /// they like, since most blows need only a few; the rest share what is left of the tick.
     fn shortest(&self, rules: Rules, left: f32, taken: u32) -> f32 {
         let spare = self.most.saturating_sub(taken).max(1);
-        if taken * 2 + 2 < self.most { rules.dt * SHORTEST } else { left / spare as f32 }
+        if taken * 2 + 4 < self.most { rules.dt * SHORTEST } else { left / spare as f32 }
     }
 }
 
@@ -159,9 +159,9 @@ impl Pace for Planned {
             ..*own
         };
         if std::mem::replace(&mut self.cold, struck) || struck {
-            // A group that is short of steps is short of passes too.
+            // A group that is short of steps takes fewer passes too.
             // More passes make joints slower to undo a stretch (see `JointRate`), so long steps spare them.
-            let most = if capped || self.most < COLD_PASSES as u32 { COLD_PASSES / 4 } else { COLD_PASSES };
+            let most = if capped { COLD_PASSES / 2 } else { COLD_PASSES };
             let passes = if struck || world.impulse_joints.is_empty() { most } else { COLD_PASSES / 4 };
             parameters.warmstart_coefficient = 0.0;
             parameters.num_internal_pgs_iterations = own.num_internal_pgs_iterations.max(passes);

@@ -57,7 +57,7 @@ pub(super) struct Span {
 pub(super) struct Run {
     pub(super) steps: u32,
     pub(super) capped: bool,
-    cuts: Map<[ColliderHandle; 2], f32>,
+    pub(super) cuts: Map<[ColliderHandle; 2], f32>,
 }
 
 impl Run {

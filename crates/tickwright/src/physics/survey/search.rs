@@ -113,12 +113,17 @@ impl Survey {
         let is_planted = |entry: &&Entry| entry.apart && entry.takes_part();
         let apart = || self.entries.iter().filter(is_planted);
         let kept = apart().filter(|entry| self.tree.leaf_node(entry.id).is_some()).count();
-        if apart().count().max(self.tree.leaf_count() as usize) > kept * 2 + FEW {
+        let count = apart().count();
+        if count > kept * 2 + FEW {
+            // Parry's bulk build misplaces the ids of a tree of one or two leaves, which this never is.
             self.tree = Bvh::from_iter(
                 BvhBuildStrategy::Binned,
                 apart().map(|entry| (entry.id as usize, entry.aabb)),
             );
             return;
+        }
+        if self.tree.leaf_count() as usize > kept * 2 + FEW {
+            self.tree = Bvh::new();
         }
         let mut gone = std::mem::take(&mut self.gone);
         // A few are taken out and put back each time, which keeps neighbours together as they move.

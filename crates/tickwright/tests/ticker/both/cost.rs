@@ -103,3 +103,36 @@ fn any_number_of_threads_gives_the_same_game() {
         assert!(play(threads) == alone, "{threads} threads");
     }
 }
+
+#[test]
+fn any_number_of_bullets_may_follow_any_other() {
+    for counts in [[200, 1, 200, 2], [0, 70, 3, 300]] {
+        let (mut world, mut ticker) = (space(), Ticker::default());
+        add_fixed(&mut world, v(1.0, 0.0), block(0.1, 400.0));
+        for count in counts {
+            let shots: Vec<_> = (0..count)
+                .map(|i: u16| add(&mut world, moving(v(0.0, f32::from(i) / 2.0), v(90.0, 0.0)), ball(0.05)))
+                .collect();
+            assert_eq!(ticker.tick(&mut world).cuts().len(), shots.len());
+            shots
+                .into_iter()
+                .for_each(|shot| assert!(world.remove_body(shot).unwrap().translation().x < 1.0));
+        }
+    }
+}
+
+#[test]
+fn a_mild_blow_to_a_pile_over_the_budget_takes_one_step_and_is_held() {
+    let blow = |policy| {
+        let mut world = space();
+        let row: Vec<_> = (0..30_u8)
+            .map(|i| add(&mut world, moving(v(f32::from(i), 0.0), Vector::ZERO), ball(0.5)))
+            .collect();
+        let striker = add(&mut world, moving(v(-1.025, 0.0), v(4.5, 0.0)), ball(0.5));
+        let report =
+            Ticker::new(Settings::builder().policy(policy).budget(100).build().unwrap()).tick(&mut world);
+        assert_eq!(world.bodies[striker].soft_ccd_prediction(), 0.0);
+        (report.steps(), report.capped(), depth(&world, striker, row[0]) < SOLID)
+    };
+    assert_eq!([Policy::Local, Policy::Plain].map(blow), [(1, true, true), (1, false, false)]);
+}

@@ -1,0 +1,45 @@
+//! Groups so large that their budget covers only one short run.
+
+use super::crashes::{Crashes, Start};
+use super::planned::FastPair;
+
+/// A pile whose pairs all close less than this many tolerances in the tick is not worth a side world.
+const MILD: f32 = 8.0;
+
+/// Readies the piles for their one run, and lets go of those in which little happens. Gives the fast pairs of
+/// the latter, which soft CCD must hold in the main world's step.
+pub(super) fn prepare(start: Start, crashes: &mut Crashes, fast: &[FastPair]) -> Vec<FastPair> {
+    let Start { world, rules, .. } = start;
+    let pile_of = |crashes: &Crashes, fast: &FastPair| {
+        let group =
+            fast.pair.iter().find_map(|&collider| crashes.group_of(world.dynamic_parent(collider)))?;
+        (crashes.groups[group].steps_left(rules.settings) < 4).then_some(group)
+    };
+    let travel = |fast: &FastPair| fast.stride.closing_speed * rules.dt;
+    for fast in fast.iter().filter(|fast| travel(fast) > MILD * rules.limits.tolerance) {
+        // There will be no second run, so all that the blow may throw something at is taken in now.
+        for collider in fast.pair.into_iter().filter(|&collider| world.dynamic_parent(collider).is_some()) {
+            if let Some(pile) = pile_of(crashes, fast) {
+                crashes.widen(start, pile, collider, 1.5 * travel(fast));
+            }
+        }
+    }
+
+    let mut needs_steps = vec![false; crashes.groups.len()];
+    let hard = fast
+        .iter()
+        .filter(|fast| travel(fast) > MILD * rules.limits.tolerance)
+        .filter_map(|fast| pile_of(crashes, fast));
+    let stiff = rules.overrides.stiff(world).filter_map(|(body, _)| crashes.group_of(Some(body)));
+    hard.chain(stiff).for_each(|group| needs_steps[group] = true);
+    let mild: Vec<_> = fast
+        .iter()
+        .filter_map(|fast| Some((pile_of(crashes, fast).filter(|&pile| !needs_steps[pile])?, *fast)))
+        .collect();
+    mild.into_iter()
+        .map(|(pile, fast)| {
+            crashes.dissolve(pile);
+            fast
+        })
+        .collect()
+}
