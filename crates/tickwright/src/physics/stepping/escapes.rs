@@ -13,6 +13,8 @@ pub(super) struct Escape {
     pub(super) other: ColliderHandle,
     /// How far the member went in the tick.
     pub(super) travel: f32,
+    /// Whether the two would be seen to overlap.
+    pub(super) deep: bool,
 }
 
 /// Replaces `sensed` with the pairs of a member and what it may have sensed or been sensed by.
@@ -43,9 +45,11 @@ pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHa
                 sensed.push(pair);
             } else if !held
                 && rules.is_solid(world, pair)
-                && other_path.is_some_and(|other| meet(start, path, other))
+                && let Some(other_path) =
+                    other_path.filter(|&other| meet(start, path, other, rules.limits.prediction / 2.0))
             {
-                escapes.push(Escape { member, other, travel: path.length() });
+                let deep = meet(start, path, other_path, -2.0 * rules.limits.tolerance);
+                escapes.push(Escape { member, other, travel: path.length(), deep });
             }
         };
         survey.within(
@@ -76,10 +80,10 @@ pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHa
     escapes
 }
 
-fn meet(start: Start, a: Path, b: Path) -> bool {
+fn meet(start: Start, a: Path, b: Path, distance: f32) -> bool {
     let limits = start.rules.limits;
     a.legs(b).any(|leg| {
         let [a, b] = &leg.movers;
-        planner::meeting(a, b, limits.prediction / 2.0, limits.tolerance / 8.0, leg.length).is_some()
+        planner::meeting(a, b, distance, limits.tolerance / 8.0, leg.length).is_some()
     })
 }

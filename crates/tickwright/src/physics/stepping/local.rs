@@ -135,15 +135,20 @@ fn run_groups(
             (group.runs, group.steps) = (group.runs + 1, group.steps + outcome.run.steps);
             group.outcome = Some(outcome);
         });
-        let can_rerun = |collider: ColliderHandle| {
+        // A second run is allowed past the budget where a body would otherwise be left deep in another.
+        let can_rerun = |collider: ColliderHandle, deep: bool| {
             crashes
                 .group_of(start.world.colliders[collider].parent())
                 .map(|group| &crashes.groups[group])
-                .is_none_or(|group| group.runs < MAX_RUNS && group.steps_left(settings) >= MIN_STEPS)
+                .is_none_or(|group| {
+                    group.runs < MAX_RUNS
+                        && (group.steps_left(settings) >= MIN_STEPS || (deep && group.runs < 2))
+                })
         };
         let mut escapes = escapes::find(start, crashes, sensed);
         let found = escapes.len();
-        escapes.retain(|escape| can_rerun(escape.member) && can_rerun(escape.other));
+        escapes
+            .retain(|escape| can_rerun(escape.member, escape.deep) && can_rerun(escape.other, escape.deep));
         if escapes.is_empty() {
             return Ok(found > 0);
         }
@@ -165,7 +170,7 @@ fn for_each(groups: &mut [&mut Group], run: impl Fn(&mut Group)) {
     groups.iter_mut().for_each(|group| run(group));
 }
 
-fn grow(start: Start, crashes: &mut Crashes, Escape { member, other, travel }: &Escape) {
+fn grow(start: Start, crashes: &mut Crashes, Escape { member, other, travel, .. }: &Escape) {
     let Some(group) = crashes.group_of(start.world.dynamic_parent(*member)) else { return };
     match start.world.dynamic_parent(*other) {
         Some(body) => {

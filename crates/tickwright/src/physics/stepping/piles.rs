@@ -17,10 +17,10 @@ pub(super) fn prepare(start: Start, crashes: &mut Crashes, fast: &[FastPair]) ->
     };
     let travel = |fast: &FastPair| fast.stride.closing_speed * rules.dt;
     for fast in fast.iter().filter(|fast| travel(fast) > MILD * rules.limits.tolerance) {
-        // There will be no second run, so all that the blow may throw something at is taken in now.
+        // A second run would be dear, so all that the blow may throw something at is taken in now.
         for collider in fast.pair.into_iter().filter(|&collider| world.dynamic_parent(collider).is_some()) {
             if let Some(pile) = pile_of(crashes, fast) {
-                crashes.widen(start, pile, collider, 1.5 * travel(fast));
+                crashes.widen(start, pile, collider, travel(fast));
             }
         }
     }

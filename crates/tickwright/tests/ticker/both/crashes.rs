@@ -161,7 +161,7 @@ fn a_new_ticker_decides_as_one_that_has_run_all_along() {
 
 #[test]
 fn a_cap_on_steps_or_work_is_kept_and_reported() {
-    for (settings, most) in [(Settings::builder().max_steps(4), 4), (Settings::builder().budget(27), 3)] {
+    for (settings, most) in [(Settings::builder().max_steps(4), 4), (Settings::builder().budget(27), 6)] {
         let (mut world, _) = pile_up(0.01);
         let reports = run(&mut Ticker::new(settings.build().unwrap()), &mut world, 2);
         assert!(reports[1].capped() && reports[1].steps() <= most, "{:?}", reports[1]);
