@@ -111,6 +111,21 @@ impl Timeline {
         place
     }
 
+    /// Adds a body's end. Two groups may each have broken the same part of the level, and the first counts.
+    pub(crate) fn push_impact(&mut self, time: f32, impact: Event) {
+        let is_end = |event: &Event| event.kind == EventKind::Broke && event.a.body == impact.a.body;
+        match self
+            .events
+            .iter_mut()
+            .filter(|_| impact.kind == EventKind::Broke)
+            .find(|(.., event)| is_end(event))
+        {
+            Some(known) if time < known.0 => (known.0, known.2) = (time, Event { tick: self.tick, ..impact }),
+            Some(_) => {}
+            None => _ = self.push(time, impact),
+        }
+    }
+
     pub(super) fn add_impulse(&mut self, place: usize, impulse: f32) {
         self.events[place].2.impulse += impulse;
     }

@@ -162,7 +162,10 @@ fn run_groups(
 #[cfg(feature = "parallel")]
 fn for_each(groups: &mut [&mut Group], run: impl Fn(&mut Group) + Sync) {
     use rayon::prelude::*;
-    groups.par_iter_mut().for_each(|group| run(group));
+    // A large group has work enough for Rapier's own threads, and they must not wait for each other's groups.
+    let is_large = |group: &Group| group.members.len() > 32;
+    groups.iter_mut().filter(|group| is_large(group)).for_each(|group| run(group));
+    groups.par_iter_mut().filter(|group| !is_large(group)).for_each(|group| run(group));
 }
 
 #[cfg(not(feature = "parallel"))]

@@ -53,6 +53,9 @@ impl<'a> Copy<'a> {
         let world = PhysicsWorld {
             gravity: main.gravity,
             integration_parameters: *main.parameters,
+            // The tree lasts one tick, so there is no gain in tidying it. With threads, Rapier would also block
+            // on a spare one to do that, and none is spare while each steps a group.
+            broad_phase: BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None),
             ..PhysicsWorld::default()
         };
         let mut copy =

@@ -142,7 +142,7 @@ impl Witness for MainWitness<'_> {
         }
         let Ledgers { timeline, sensing, .. } = self.ledgers;
         for impact in impacts {
-            timeline.push(span.start, *impact);
+            timeline.push_impact(span.start, *impact);
         }
         sensing.after_step(world, self.rules, self.elsewhere, span, timeline);
     }

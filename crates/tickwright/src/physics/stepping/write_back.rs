@@ -123,7 +123,7 @@ pub(super) fn tell(crashes: &Crashes, ledgers: &mut Ledgers, facts: &mut Facts) 
         for entry in &outcome.journal {
             match *entry {
                 Entry::Seen { time, sighting, point } => touches.see(sighting, || point, time, timeline),
-                Entry::Impact { time, impact } => _ = timeline.push(time, impact),
+                Entry::Impact { time, impact } => timeline.push_impact(time, impact),
                 Entry::StepEnd { time } => touches.finish_step(time, timeline, |_| false),
             }
         }

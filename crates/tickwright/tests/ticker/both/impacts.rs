@@ -56,3 +56,20 @@ fn a_hard_blow_breaks_through_and_a_soft_one_does_not() {
         assert_eq!(throw(25.0), (false, None, false), "{policy}");
     }
 }
+
+#[test]
+fn a_wall_that_two_crashes_break_in_one_tick_breaks_once() {
+    let (mut world, mut ticker) = (space(), Ticker::default());
+    let wall = add_fixed(&mut world, Vector::ZERO, block(0.05, 40.0));
+    let stones =
+        [v(-1.0, -9.0), v(-0.5, 9.0)].map(|place| add(&mut world, moving(place, v(100.0, 0.0)), ball(0.1)));
+    ticker.set_body_settings(wall, BodySettings::default().breaks_at(10.0)).unwrap();
+    let report = ticker.tick(&mut world);
+    let breakers: Vec<_> = report
+        .events()
+        .iter()
+        .filter(|event| event.kind == EventKind::Broke)
+        .map(|event| event.b.body)
+        .collect();
+    assert_eq!(breakers, [Some(stones[1])]);
+}
