@@ -11,8 +11,8 @@ use crate::{BodySettings, Ccd, Error, Settings};
 /// What the game has asked for single bodies and joints.
 #[derive(Clone, Default)]
 pub(crate) struct Overrides {
-    pub(super) bodies: Map<RigidBodyHandle, BodySettings>,
-    joints: Map<ImpulseJointHandle, u32>,
+    pub(crate) bodies: Map<RigidBodyHandle, BodySettings>,
+    pub(crate) joints: Map<ImpulseJointHandle, u32>,
 }
 
 impl Overrides {
