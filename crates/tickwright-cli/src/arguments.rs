@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use tickwright::Policy;
+use tickwright::tuning::Rule;
 
 use crate::frames::FrameRate;
 
@@ -19,8 +20,16 @@ pub enum Command {
     Run(Run),
     /// Run a scene under each policy: worst overlap, steps and time
     Compare(Compare),
-    /// List the built-in scenes
-    Scenes,
+    /// Watch a scene run, and name what is wrong with it and the fix
+    Doctor(Doctor),
+    /// Try a scene at awkward frame rates, and with shots and shoves
+    Stress(Stress),
+    /// Search for the cheapest settings within limits on overlap, stretch and jitter
+    Tune(Tune),
+    /// Write one HTML page on a scene: filmstrip, plots, layers and findings
+    Report(Report),
+    /// List the built-in scenes, or print one as TOML
+    Scenes(Scenes),
 }
 
 #[derive(Args)]
@@ -51,6 +60,9 @@ pub struct Run {
     /// Print one JSON object with the seconds spent in ticks alone
     #[arg(long, conflicts_with = "fps")]
     pub timing: bool,
+    /// Print the summary as JSON
+    #[arg(long, conflicts_with = "timing")]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -66,6 +78,94 @@ pub struct Compare {
     )]
     pub policy: Vec<Policy>,
     /// Print JSON instead of a table
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// What the doctor, the stress test, the tuner and the report have in common.
+#[derive(Args)]
+pub struct Patient {
+    /// A .toml, .gltf or .glb file, or the name of a built-in scene
+    pub scene: PathBuf,
+    /// plain, fixed:N, uniform, adaptive or local [default: the scene's own, or local]
+    #[arg(long, value_name = "P")]
+    pub policy: Option<Policy>,
+    /// Seconds of game time in a run [default: 10 for doctor, else the scene's own length]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seconds: Option<f64>,
+    /// The same, in ticks
+    #[arg(long, value_name = "N", allow_negative_numbers = true, conflicts_with = "seconds")]
+    pub ticks: Option<u64>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    #[command(flatten)]
+    pub patient: Patient,
+    /// Rules to leave out
+    #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
+    pub silence: Vec<Rule>,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    #[command(flatten)]
+    pub patient: Patient,
+    /// Decides the frame times, shots and shoves
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// The deepest overlap that passes, in metres
+    #[arg(long, value_name = "M", default_value_t = 0.025, allow_negative_numbers = true)]
+    pub max_overlap: f32,
+    /// The widest gap in a joint that passes, in metres
+    #[arg(long, value_name = "M", default_value_t = 0.025, allow_negative_numbers = true)]
+    pub max_stretch: f32,
+    /// The folder in which each failure is saved as a scene
+    #[arg(long, value_name = "FOLDER", default_value = "stress-failures")]
+    pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Tune {
+    #[command(flatten)]
+    pub patient: Patient,
+    /// The deepest overlap to accept, in metres
+    #[arg(long, value_name = "M", default_value_t = 0.02, allow_negative_numbers = true)]
+    pub max_overlap: f32,
+    /// The widest gap in a joint to accept, in metres
+    #[arg(long, value_name = "M", default_value_t = 0.01, allow_negative_numbers = true)]
+    pub max_stretch: f32,
+    /// The fastest shaking to accept, in metres a second
+    #[arg(long, value_name = "V", default_value_t = 0.05, allow_negative_numbers = true)]
+    pub max_jitter: f32,
+    /// The lowest tick rate to propose
+    #[arg(long, value_name = "HZ", default_value_t = 30.0, allow_negative_numbers = true)]
+    pub min_hz: f64,
+    /// Leave the tick rate as it is
+    #[arg(long, conflicts_with = "min_hz")]
+    pub keep_hz: bool,
+    /// Write the settings into the scene's TOML file, keeping its comments
+    #[arg(long, conflicts_with = "policy")]
+    pub write: bool,
+}
+
+#[derive(Args)]
+pub struct Report {
+    #[command(flatten)]
+    pub doctor: Doctor,
+    /// The page to write
+    #[arg(long, value_name = "FILE.html")]
+    pub out: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Scenes {
+    /// The scene to print
+    pub name: Option<PathBuf>,
+    /// Print JSON
     #[arg(long)]
     pub json: bool,
 }

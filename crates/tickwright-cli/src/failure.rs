@@ -6,6 +6,8 @@ use std::path::Path;
 pub enum Failure {
     /// Whatever read the output has had enough, which is no fault.
     ClosedPipe,
+    /// A check found something, and has said what.
+    Found,
     /// Bad input or usage, or an output that can't be written.
     Refused(String),
 }
@@ -15,6 +17,14 @@ impl Failure {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
             _ => Self::Refused(format!("{}: can't be written: {error}", target.display())),
+        }
+    }
+
+    /// How a check ends. What it found decides that even if no one read to the end.
+    pub fn verdict(found: bool, printed: io::Result<()>) -> Result<(), Self> {
+        match printed.map_err(Self::from) {
+            Ok(()) | Err(Self::ClosedPipe) if found => Err(Self::Found),
+            other => other,
         }
     }
 

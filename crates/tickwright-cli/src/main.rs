@@ -2,22 +2,27 @@
 
 mod arguments;
 mod compare;
+mod doctor;
 mod failure;
 mod frames;
 mod output;
+mod patient;
 mod progress;
+mod report;
 mod run;
+mod scenes;
+mod stress;
 mod summary;
 mod tally;
 mod terminal;
 mod trace;
+mod tune;
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tickwright_scene::{BuiltIn, Scene};
+use tickwright_scene::Scene;
 
 use arguments::{Arguments, Command};
 use failure::Failure;
@@ -26,23 +31,20 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Compare(arguments) => compare::compare(&arguments),
-        Command::Scenes => list_scenes(),
+        Command::Doctor(arguments) => doctor::doctor(&arguments),
+        Command::Stress(arguments) => stress::stress(&arguments),
+        Command::Tune(arguments) => tune::tune(&arguments),
+        Command::Report(arguments) => report::report(&arguments),
+        Command::Scenes(arguments) => scenes::scenes(&arguments),
     };
     match result {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::Found) => ExitCode::from(1),
         Err(Failure::Refused(cause)) => {
             terminal::complain("error", &cause);
             ExitCode::from(2)
         }
     }
-}
-
-fn list_scenes() -> Result<(), Failure> {
-    let mut out = io::stdout().lock();
-    for scene in BuiltIn::all() {
-        writeln!(out, "{:<12}{}", scene.name(), scene.about())?;
-    }
-    Ok(())
 }
 
 /// Loads a scene, and shows its warnings.

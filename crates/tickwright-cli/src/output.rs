@@ -1,4 +1,4 @@
-//! Where JSON Lines go. A file appears whole, when it is finished, or not at all.
+//! Where output goes. A file appears whole, when it is finished, or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -58,6 +58,15 @@ impl Output {
             file.set_permissions(existing.permissions())?;
         }
         Ok(new(path, Box::new(file), Some((draft, target))))
+    }
+
+    pub fn whole(path: &Path, text: &str) -> Result<(), Failure> {
+        Self::open(path)?.finish_with(text)
+    }
+
+    pub fn finish_with(mut self, text: &str) -> Result<(), Failure> {
+        self.writer.write_all(text.as_bytes()).map_err(|error| Failure::writing(&self.name, &error))?;
+        self.finish()
     }
 
     pub fn line(&mut self, value: &impl Serialize) -> Result<(), Failure> {

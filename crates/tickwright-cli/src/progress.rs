@@ -24,7 +24,7 @@ impl Progress {
 
     pub fn reach(&mut self, tick: u64) {
         if self.bar.is_none() && self.start.is_some_and(|start| start.elapsed() > PATIENCE) {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} tick {pos} of {len}, {eta} left");
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
             let bar = ProgressBar::new(self.ticks).with_style(style.expect("the template is valid"));
             let bar = bar.with_message(self.label.clone()).with_position(tick);
             bar.reset_eta();

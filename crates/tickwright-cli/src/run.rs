@@ -55,6 +55,8 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     if arguments.timing {
         terminal::json_line(&mut out, &Timing { seconds: spent.as_secs_f64(), tally })?;
+    } else if let Some(summary) = summary.as_ref().filter(|_| arguments.json) {
+        terminal::json_line(&mut out, &Outcome { summary, tally, pacing })?;
     } else if let Some(summary) = summary {
         writeln!(out, "{}", summary::heading(path, &scene, ticks))?;
         summary.write(&mut out, &tally, &scene.settings)?;
@@ -66,6 +68,16 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    #[serde(flatten)]
+    tally: Tally,
+    #[serde(flatten)]
+    pacing: Option<Pacing>,
 }
 
 #[derive(Serialize)]
@@ -81,8 +93,10 @@ fn check_outputs(arguments: &Run) -> Result<bool, Failure> {
     let (streams, files): (Vec<&Path>, Vec<&Path>) =
         outputs.map(|path| &**path).partition(|path| output::is_standard_output(path));
     let refuse = |cause: &str| Err(Failure::Refused(cause.into()));
-    if streams.len() + usize::from(arguments.timing) > 1 {
-        return refuse("only one of --trace, --frames and --timing can have standard output: name a file");
+    if streams.len() + usize::from(arguments.timing || arguments.json) > 1 {
+        return refuse(
+            "only one of --trace, --frames, --json and --timing can have standard output: name a file",
+        );
     }
     let files: Vec<_> = files.into_iter().map(output::resolved).collect();
     if files.len() == 2 && files[0] == files[1] {
@@ -119,6 +133,7 @@ impl Watcher {
     }
 }
 
+#[derive(Serialize)]
 struct Pacing {
     frames: u64,
     dropped: f64,

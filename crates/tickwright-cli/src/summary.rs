@@ -11,8 +11,9 @@ use crate::terminal::printable;
 use crate::trace;
 
 /// What the summary needs beyond the tally, and costs too much to gather otherwise.
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Summary {
+    #[serde(rename = "worst_overlap")]
     worst: Option<WorstOverlap>,
     events: BTreeMap<&'static str, u64>,
     hash: String,
@@ -53,7 +54,7 @@ pub fn heading(path: &Path, scene: &Scene, ticks: u64) -> String {
     printable(&format!("{}: {bodies}, {ticks} at {} Hz", path.display(), scene.settings.hz))
 }
 
-fn counted(count: u64, one: &str, several: &str) -> String {
+pub fn counted(count: u64, one: &str, several: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
 }
 

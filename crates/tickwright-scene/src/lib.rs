@@ -37,6 +37,7 @@ mod simulation;
 mod spelling;
 mod state;
 mod toml_format;
+mod trial;
 
 pub use built_in::{BuiltIn, town};
 pub use description::{
@@ -46,4 +47,6 @@ pub use description::{
 pub use error::Error;
 pub use load::{Loaded, load, load_bytes};
 pub use simulation::Simulation;
-pub use state::{BodyState, DrawnBody, NamedEvent, NamedOverlap, Numbers, State};
+pub use state::{BodyState, DrawnBody, NamedEvent, NamedOverlap, Numbers, Silhouette, State};
+pub use toml_format::with_tuned_settings;
+pub use trial::Trial;

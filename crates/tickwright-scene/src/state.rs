@@ -5,6 +5,8 @@ use std::ops::Deref;
 
 use serde::{Serialize, Serializer};
 
+use crate::Vector;
+
 /// A vector, a quaternion, or the one number that is a rotation or spin in two dimensions.
 ///
 /// It serializes as a list, or as a bare number if there is only one.
@@ -103,12 +105,26 @@ pub struct NamedOverlap<'a> {
     pub depth: f32,
 }
 
+/// A convex piece of a body, as it looks from afar.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Silhouette<'a> {
+    /// The body's name.
+    pub name: &'a str,
+    /// Whether it is part of the level.
+    pub fixed: bool,
+    /// Its corners, to the right of and above the middle of the picture, in the scene's units.
+    pub corners: Vec<[f32; 2]>,
+}
+
 /// What each dimension supplies for a [`State`].
 pub(crate) trait Inspect<'a> {
     fn hash(&self) -> u64;
     fn bodies(&self) -> Vec<BodyState<'a>>;
     fn events(&self) -> Vec<NamedEvent<'a>>;
     fn deepest_overlap(&self) -> Option<NamedOverlap<'a>>;
+    fn energy(&self) -> f64;
+    fn silhouettes(&self, middle: Vector, axes: [Vector; 2], reach: f32) -> Vec<Silhouette<'a>>;
 }
 
 /// A scene after its latest tick. Nothing is measured until it is asked for.
@@ -158,6 +174,16 @@ impl<'a> State<'a> {
     /// The deepest overlap among solid bodies that can collide.
     pub fn deepest_overlap(&self) -> Option<NamedOverlap<'a>> {
         self.world.deepest_overlap()
+    }
+
+    /// The dynamic bodies' kinetic energy, and their potential energy above the origin, in joules.
+    pub fn energy(&self) -> f64 {
+        self.world.energy()
+    }
+
+    /// The solid pieces within `reach` of `middle`, for a picture whose right and up are the unit vectors `axes`.
+    pub fn silhouettes(&self, middle: Vector, axes: [Vector; 2], reach: f32) -> Vec<Silhouette<'a>> {
+        self.world.silhouettes(middle, axes, reach)
     }
 }
 

@@ -1,8 +1,11 @@
+use serde::{Deserialize, Serialize};
+
 use crate::Error;
 use crate::policy::STEP_LIMIT;
 
 /// What a body is kept solid against. A pair is kept solid only if both of its bodies allow it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ccd {
     /// Everything that it collides with.
@@ -15,7 +18,8 @@ pub enum Ccd {
 }
 
 /// Where a body is drawn between two ticks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Drawing {
     /// Between its last two poses. Always smooth and never inside a wall, but up to one tick late.
@@ -35,7 +39,8 @@ pub enum Drawing {
 /// let bullet = BodySettings::default().ends_at_first_hit(true);
 /// let window = BodySettings::default().breaks_at(500.0);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "crate::stored::StoredBody", into = "crate::stored::StoredBody")]
 #[must_use]
 pub struct BodySettings {
     pub(crate) ccd: Ccd,
@@ -43,6 +48,8 @@ pub struct BodySettings {
     pub(crate) min_steps: u32,
     pub(crate) ends_at_first_hit: bool,
     pub(crate) breaks_at: f32,
+    pub(crate) max_speed: Option<f32>,
+    pub(crate) max_spin: Option<f32>,
 }
 
 impl Default for BodySettings {
@@ -58,6 +65,8 @@ impl BodySettings {
         min_steps: 1,
         ends_at_first_hit: false,
         breaks_at: f32::INFINITY,
+        max_speed: None,
+        max_spin: None,
     };
 
     /// What the body is kept solid against. Default: [`Ccd::All`].
@@ -99,7 +108,24 @@ impl BodySettings {
         self
     }
 
+    /// The body's fastest speed at the start and end of a tick, in metres a second. Default: the world's cap.
+    ///
+    /// Set it to give a falling body a terminal speed, or to hold one with no CCD under the safe speed.
+    pub fn max_speed(mut self, speed: f32) -> Self {
+        self.max_speed = Some(speed);
+        self
+    }
+
+    /// The body's fastest spin at the start and end of a tick, in radians a second, in place of the world's
+    /// [`max_spin`](crate::SettingsBuilder::max_spin). Set it if the body whirls when it is struck.
+    pub fn max_spin(mut self, spin: f32) -> Self {
+        self.max_spin = Some(spin);
+        self
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
+        Error::above_zero("max_speed", self.max_speed)?;
+        Error::above_zero("max_spin", self.max_spin)?;
         check_min_steps(self.min_steps)?;
         Error::check("breaks_at", self.breaks_at, self.breaks_at >= 0.0, "zero or more")
     }

@@ -16,6 +16,16 @@ pub enum Error {
     },
     /// The text names no [`Policy`](crate::Policy).
     UnknownPolicy(String),
+    /// The text names no [`Rule`](crate::tuning::Rule) of the doctor.
+    UnknownRule(String),
+    /// No layer has this name.
+    UnknownLayer(String),
+    /// A layer has this name already.
+    RepeatedLayer(String),
+    /// This layer would be the 33rd, and Rapier has 32 groups.
+    TooManyLayers(String),
+    /// Stored settings are of a format that this version can't read.
+    UnknownFormat(u32),
 }
 
 impl Error {
@@ -27,6 +37,14 @@ impl Error {
         expected: &'static str,
     ) -> Result<(), Self> {
         if valid { Ok(()) } else { Err(Self::OutOfRange { name, value: value.into(), expected }) }
+    }
+
+    pub(crate) fn above_zero(name: &'static str, value: Option<f32>) -> Result<(), Self> {
+        value.map_or(Ok(()), |x| Self::check(name, x, x.is_finite() && x > 0.0, "finite and above zero"))
+    }
+
+    pub(crate) fn zero_or_more(name: &'static str, value: Option<f32>) -> Result<(), Self> {
+        value.map_or(Ok(()), |x| Self::check(name, x, x.is_finite() && x >= 0.0, "finite, and zero or more"))
     }
 }
 
@@ -40,6 +58,16 @@ impl fmt::Display for Error {
                 f,
                 "{text:?} is not a policy: use plain, fixed:N (N from 1 to 1024), uniform, adaptive or local"
             ),
+            Self::UnknownRule(text) => {
+                let names: Vec<_> = crate::tuning::Rule::all().map(crate::tuning::Rule::name).collect();
+                write!(f, "{text:?} is not a rule: use one of {}", names.join(", "))
+            }
+            Self::UnknownLayer(name) => write!(f, "no layer is named {name:?}"),
+            Self::RepeatedLayer(name) => write!(f, "a layer is named {name:?} already"),
+            Self::TooManyLayers(name) => {
+                write!(f, "{name:?} would be a 33rd layer, and Rapier has room for 32")
+            }
+            Self::UnknownFormat(format) => write!(f, "`format` is {format}, but this version reads format 1"),
         }
     }
 }

@@ -36,12 +36,18 @@ pub mod dim2;
 pub mod dim3;
 mod error;
 mod input;
+mod layers;
+mod material;
 mod peek;
 mod policy;
 mod settings;
+mod stored;
+pub mod tuning;
 
 pub use body_settings::{BodySettings, Ccd, Drawing};
 pub use error::Error;
 pub use input::{Button, Inputs};
+pub use layers::{Layer, Layers};
+pub use material::Material;
 pub use policy::Policy;
 pub use settings::{Settings, SettingsBuilder};

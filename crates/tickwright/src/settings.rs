@@ -9,7 +9,10 @@ use crate::{Error, Policy};
 /// assert!(settings.to_builder().tolerance(f32::NAN).build().is_err());
 /// # Ok::<(), tickwright::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+///
+/// They load and save with serde, under the builder's names. Loading checks them as the builder does.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "crate::stored::StoredSettings", into = "crate::stored::StoredSettings")]
 pub struct Settings {
     pub(crate) hz: Option<f64>,
     pub(crate) max_ticks_per_frame: u32,
@@ -20,6 +23,13 @@ pub struct Settings {
     pub(crate) uniform_travel: f32,
     pub(crate) uniform_max_steps: u32,
     pub(crate) events: bool,
+    pub(crate) solver_iterations: Option<u32>,
+    pub(crate) prediction_distance: Option<f32>,
+    pub(crate) allowed_overlap: Option<f32>,
+    pub(crate) max_speed: Option<f32>,
+    pub(crate) max_spin: Option<f32>,
+    pub(crate) sleep_speed: Option<f32>,
+    pub(crate) sleep_time: Option<f32>,
 }
 
 impl Default for Settings {
@@ -34,6 +44,13 @@ impl Default for Settings {
             uniform_travel: 0.1,
             uniform_max_steps: 4,
             events: true,
+            solver_iterations: None,
+            prediction_distance: None,
+            allowed_overlap: None,
+            max_speed: None,
+            max_spin: None,
+            sleep_speed: None,
+            sleep_time: None,
         }
     }
 }
@@ -145,6 +162,68 @@ impl SettingsBuilder {
         self
     }
 
+    /// Rapier's solver iterations in a step, from 1 to 256. Default: the world's own, 4 in a new world.
+    ///
+    /// Raise it if stacks sink or jitter and joints stretch all over the world. For one chain or ragdoll,
+    /// [`min_steps`](crate::BodySettings::min_steps) is cheaper.
+    pub fn solver_iterations(mut self, iterations: u32) -> Self {
+        self.0.solver_iterations = Some(iterations);
+        self
+    }
+
+    /// The contact offset: the gap within which contacts are made, in metres. Default: the world's own, 0.02
+    /// in a new world.
+    ///
+    /// Lower it if bodies catch on corners that they should clear; raise it if slow hits cut too many ticks.
+    pub fn prediction_distance(mut self, metres: f32) -> Self {
+        self.0.prediction_distance = Some(metres);
+        self
+    }
+
+    /// The overlap that the solver leaves alone, in metres. Default: the world's own, 0.005 in a new world.
+    ///
+    /// Raise it if resting bodies jitter; lower it if small ones look sunk in.
+    pub fn allowed_overlap(mut self, metres: f32) -> Self {
+        self.0.allowed_overlap = Some(metres);
+        self
+    }
+
+    /// The fastest that any body goes, in metres a second. Default: the world's own, 400 in a new world.
+    ///
+    /// Lower it if a blow-up throws bodies out of the level; raise it if bullets are slower than they were fired.
+    pub fn max_speed(mut self, speed: f32) -> Self {
+        self.0.max_speed = Some(speed);
+        self
+    }
+
+    /// The fastest that a dynamic body spins at the start and end of a tick, in radians a second. Default: only
+    /// Rapier's cap of an eighth of a turn a tick.
+    ///
+    /// Set it if struck debris whirls; raise it if wheels can't reach their speed.
+    pub fn max_spin(mut self, spin: f32) -> Self {
+        self.0.max_spin = Some(spin);
+        self
+    }
+
+    /// Rapier's sleep threshold for a body's fastest point, which covers its spin too, in metres a second.
+    /// Default: each body's own, 0.05 in a new one.
+    ///
+    /// Raise it if piles never sleep; lower it if slow bodies freeze. It is written to each body that is awake
+    /// and can sleep, and stays there.
+    pub fn sleep_speed(mut self, speed: f32) -> Self {
+        self.0.sleep_speed = Some(speed);
+        self
+    }
+
+    /// How long a body must be slow before it sleeps, in seconds. Default: each body's own, 0.5 in a new one.
+    ///
+    /// Raise it if a swing freezes where it turns; lower it to save work sooner. It is written to bodies as
+    /// [`sleep_speed`](Self::sleep_speed) is.
+    pub fn sleep_time(mut self, seconds: f32) -> Self {
+        self.0.sleep_time = Some(seconds);
+        self
+    }
+
     /// The settings, or an error that names the first one out of its range.
     pub fn build(self) -> Result<Settings, Error> {
         let settings = self.0;
@@ -167,6 +246,15 @@ impl SettingsBuilder {
         count("budget", settings.budget)?;
         length("uniform_travel", settings.uniform_travel)?;
         steps("uniform_max_steps", settings.uniform_max_steps)?;
+        if let Some(passes) = settings.solver_iterations {
+            Error::check("solver_iterations", passes, (1..=256).contains(&passes), "from 1 to 256")?;
+        }
+        Error::zero_or_more("prediction_distance", settings.prediction_distance)?;
+        Error::zero_or_more("allowed_overlap", settings.allowed_overlap)?;
+        Error::above_zero("max_speed", settings.max_speed)?;
+        Error::above_zero("max_spin", settings.max_spin)?;
+        Error::zero_or_more("sleep_speed", settings.sleep_speed)?;
+        Error::above_zero("sleep_time", settings.sleep_time)?;
         Ok(settings)
     }
 }

@@ -5,6 +5,7 @@ mod calm;
 mod crashes;
 mod street;
 mod structures;
+mod symptoms;
 mod town;
 
 pub use town::town;
@@ -24,13 +25,18 @@ pub struct BuiltIn {
     about: &'static str,
     ticks: u64,
     build: fn() -> Scene,
+    sound: bool,
 }
 
 const fn entry(name: &'static str, ticks: u64, build: fn() -> Scene, about: &'static str) -> BuiltIn {
-    BuiltIn { name, about, ticks, build }
+    BuiltIn { name, about, ticks, build, sound: true }
 }
 
-static ALL: [BuiltIn; 15] = [
+const fn symptom(name: &'static str, ticks: u64, build: fn() -> Scene, about: &'static str) -> BuiltIn {
+    BuiltIn { name, about, ticks, build, sound: false }
+}
+
+static ALL: [BuiltIn; 25] = [
     entry("head-on", 120, crashes::head_on, "two cars meet off centre, closing at 60 m/s"),
     entry("rear-end", 120, crashes::rear_end, "a car at 45 m/s runs into one at 10 m/s"),
     entry("t-bone", 120, crashes::t_bone, "a car at 35 m/s hits the side of one that crosses"),
@@ -56,6 +62,21 @@ static ALL: [BuiltIn; 15] = [
         "2D, in pixels: a fast ball, thin rails, bumpers and scripted flippers",
     ),
     entry("pong", 300, arcade::pong, "2D, in pixels: a rally at 60 pixels a tick, a miss and a new serve"),
+    symptom("jitter", 240, symptoms::jitter, "symptom: a cab shakes on a spring with no damping"),
+    symptom("tunnelling", 30, symptoms::tunnelling, "symptom: a shot passes through a plate"),
+    symptom(
+        "exploding",
+        180,
+        symptoms::exploding,
+        "symptom: crates that start inside each other burst apart",
+    ),
+    symptom("floaty", 600, symptoms::floaty, "symptom: a crate in pixels falls as if on the moon"),
+    symptom("sticky", 120, symptoms::sticky, "symptom: a player who steers into a wall hangs on it"),
+    symptom("laggy", 30, symptoms::laggy, "symptom: a runner is drawn well behind where it is"),
+    symptom("feather", 120, symptoms::feather, "symptom: an anvil falls no faster than a feather"),
+    symptom("restless", 600, symptoms::restless, "symptom: a ball rolls on and on"),
+    symptom("slow-frames", 480, symptoms::slow_frames, "symptom: a runner slows down with the frame rate"),
+    symptom("hitch", 20, symptoms::hitch, "symptom: a chain flies apart in steps as long as a hitch"),
 ];
 
 impl BuiltIn {
@@ -77,6 +98,11 @@ impl BuiltIn {
     /// What happens in it, in a line.
     pub fn about(&self) -> &'static str {
         self.about
+    }
+
+    /// False for the scenes that have a fault on purpose, to show a symptom.
+    pub fn is_sound(&self) -> bool {
+        self.sound
     }
 
     /// Its description.

@@ -1,5 +1,5 @@
 use super::fault::{Check, require};
-use super::ranges::{self, COEFFICIENT, FORCE, LENGTH, MASS, PLACE, STRENGTH};
+use super::ranges::{self, COEFFICIENT, FORCE, LENGTH, MASS, PLACE, SIZE, STRENGTH};
 use super::{layer_names, shapes};
 use crate::{Body, BodyKind, Dimensions, Part, Scene, Vector};
 
@@ -18,6 +18,8 @@ pub(super) fn body(body: &Body, scene: &Scene) -> Check {
         require(body.kind == BodyKind::Dynamic || push == [0.0; 3], key, "needs a dynamic body")?;
     }
     ranges::axes("lock", &body.lock, dimensions)?;
+    SIZE.all("max_speed", body.max_speed)?;
+    SIZE.all("max_spin", body.max_spin)?;
     ranges::min_steps(body.min_steps)?;
     STRENGTH.or_unlimited("breaks_at", body.breaks_at)?;
     body.parts.iter().enumerate().try_for_each(|(index, one)| {

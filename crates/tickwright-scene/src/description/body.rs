@@ -76,6 +76,10 @@ pub struct Body {
     pub ends_at_first_hit: bool,
     /// See [`BodySettings::breaks_at`].
     pub breaks_at: f32,
+    /// See [`BodySettings::max_speed`].
+    pub max_speed: Option<f32>,
+    /// See [`BodySettings::max_spin`].
+    pub max_spin: Option<f32>,
 }
 
 impl Body {
@@ -111,6 +115,8 @@ impl Body {
             min_steps: 1,
             ends_at_first_hit: false,
             breaks_at: f32::INFINITY,
+            max_speed: None,
+            max_spin: None,
         }
     }
 
@@ -141,12 +147,14 @@ impl Body {
 
     /// What the ticker keeps for this body.
     pub(crate) fn for_ticker(&self) -> BodySettings {
-        BodySettings::default()
+        let settings = BodySettings::default()
             .ccd(self.ccd)
             .drawing(self.drawing)
             .min_steps(self.min_steps)
             .ends_at_first_hit(self.ends_at_first_hit)
-            .breaks_at(self.breaks_at)
+            .breaks_at(self.breaks_at);
+        let settings = self.max_speed.map_or(settings, |speed| settings.max_speed(speed));
+        self.max_spin.map_or(settings, |spin| settings.max_spin(spin))
     }
 }
 

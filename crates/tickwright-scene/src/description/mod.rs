@@ -12,6 +12,10 @@ pub use joint::{Joint, JointKind, Limit, Motor};
 pub use settings::{Dimensions, SceneSettings};
 pub use shape::{Mesh, Shape};
 
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
 use crate::{Error, check, toml_format};
 
 /// `[x, y, z]`, with y up. In two dimensions z is zero, and spins and torques lie along z.
@@ -44,6 +48,20 @@ impl Scene {
     /// Reads and checks a scene in the TOML format.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
         toml_format::read(text)
+    }
+
+    /// The scene in the TOML format, without the keys that have their defaults.
+    pub fn to_toml(&self) -> String {
+        toml_format::write(self)
+    }
+
+    /// Writes the scene as a TOML file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let path = path.as_ref();
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        draft.write_all(self.to_toml().as_bytes())?;
+        draft.persist(path).map(drop).map_err(|refusal| refusal.error)
     }
 
     /// Finds the first value out of its range, or name that stands for nothing. Building a world does too.

@@ -58,6 +58,12 @@ pub struct SceneSettings {
     pub max_corrective_speed: Option<f32>,
     /// Rapier's `normalized_max_linear_velocity`.
     pub max_speed: Option<f32>,
+    /// See [`tickwright::SettingsBuilder::max_spin`].
+    pub max_spin: Option<f32>,
+    /// See [`tickwright::SettingsBuilder::sleep_speed`].
+    pub sleep_speed: Option<f32>,
+    /// See [`tickwright::SettingsBuilder::sleep_time`].
+    pub sleep_time: Option<f32>,
 }
 
 impl Default for SceneSettings {
@@ -83,6 +89,9 @@ impl Default for SceneSettings {
             allowed_overlap: None,
             max_corrective_speed: None,
             max_speed: None,
+            max_spin: None,
+            sleep_speed: None,
+            sleep_time: None,
         }
     }
 }
@@ -110,7 +119,10 @@ impl SceneSettings {
             uniform_travel,
             uniform_max_steps,
             max_ticks_per_frame,
-            events
+            events,
+            max_spin,
+            sleep_speed,
+            sleep_time
         );
         builder.build()
     }

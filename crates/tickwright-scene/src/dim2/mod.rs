@@ -7,4 +7,4 @@ mod stage;
 
 use tickwright::dim2 as library;
 
-pub use stage::Stage;
+pub use stage::{Stage, capture, capture_named};

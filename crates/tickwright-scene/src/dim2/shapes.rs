@@ -1,6 +1,6 @@
 //! The shapes that differ between the dimensions. `None` means that Parry could not build one.
 
-use super::library::rapier::prelude::{Pose, SharedShape, Vector};
+use super::library::rapier::prelude::{Pose, SharedShape, TypedShape, Vector};
 use super::space;
 use crate::{Mesh, Shape, geometry};
 
@@ -36,4 +36,31 @@ pub(super) fn mesh(mesh: &Mesh, _dynamic: bool) -> Option<SharedShape> {
         )
     });
     Some(SharedShape::compound(triangles.collect()))
+}
+
+/// One of Parry's shapes as shapes of a scene, with the radius that rounds them. Empty if there is no such shape.
+pub(super) fn describe(shape: TypedShape) -> (Vec<Shape>, f32) {
+    let points = |points: &[Vector]| points.iter().copied().map(space::from_vector).collect::<Vec<_>>();
+    match shape {
+        TypedShape::ConvexPolygon(hull) => (vec![Shape::Hull(points(hull.points()))], 0.0),
+        TypedShape::RoundConvexPolygon(round) => {
+            (vec![Shape::Hull(points(round.inner_shape.points()))], round.border_radius)
+        }
+        TypedShape::Segment(line) => (vec![Shape::Polyline(points(&[line.a, line.b]))], 0.0),
+        TypedShape::Polyline(lines) => {
+            let mut runs: Vec<Vec<Vector>> = Vec::new();
+            for line in lines.segments() {
+                match runs.last_mut().filter(|run| run.last() == Some(&line.a)) {
+                    Some(run) => run.push(line.b),
+                    None => runs.push(vec![line.a, line.b]),
+                }
+            }
+            (runs.iter().map(|run| Shape::Polyline(points(run))).collect(), 0.0)
+        }
+        TypedShape::HeightField(field) => {
+            let heights = field.heights().iter().map(|height| height * field.scale().y).collect();
+            (vec![Shape::HeightField { size: [field.scale().x, 0.0], heights: vec![heights] }], 0.0)
+        }
+        _ => (Vec::new(), 0.0),
+    }
 }

@@ -71,3 +71,20 @@ pub(super) fn slerp(from: Turn, to: Turn, share: f32) -> Turn {
     let way = from.inverse() * to;
     (from * rotation(Rotation::Angle(libm::atan2f(way.sin(), way.cos()) * share))).normalize()
 }
+
+pub(super) fn from_vector(vector: Vec2) -> Vector {
+    [vector.x, vector.y, 0.0]
+}
+
+pub(super) fn from_turning(turning: f32) -> Vector {
+    [0.0, 0.0, turning]
+}
+
+pub(super) fn from_rotation(rotation: Turn) -> Rotation {
+    Rotation::Angle(libm::atan2f(rotation.sin(), rotation.cos()))
+}
+
+/// The principal moments, infinite where Rapier has none, and their axes.
+pub(super) fn inertia(mass: &MassProperties) -> (Vector, Rotation) {
+    (from_turning(mass.inv_principal_inertia.recip()), Rotation::default())
+}

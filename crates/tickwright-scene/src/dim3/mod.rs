@@ -9,4 +9,4 @@ mod stage;
 
 use tickwright::dim3 as library;
 
-pub use stage::Stage;
+pub use stage::{Stage, capture, capture_named};

@@ -77,3 +77,20 @@ pub(super) fn without_gyroscopic_forces(body: RigidBodyBuilder) -> RigidBodyBuil
 pub(super) fn slerp(from: Turn, to: Turn, share: f32) -> Turn {
     from.slerp(to, share).normalize()
 }
+
+pub(super) fn from_vector(vector: Vec3) -> Vector {
+    vector.into()
+}
+
+pub(super) fn from_turning(turning: Vec3) -> Vector {
+    turning.into()
+}
+
+pub(super) fn from_rotation(rotation: Turn) -> Rotation {
+    if rotation == Turn::IDENTITY { Rotation::default() } else { Rotation::Quaternion(rotation.to_array()) }
+}
+
+/// The principal moments, infinite where Rapier has none, and their axes.
+pub(super) fn inertia(mass: &MassProperties) -> (Vector, Rotation) {
+    (mass.inv_principal_inertia.recip().into(), from_rotation(mass.principal_inertia_local_frame))
+}

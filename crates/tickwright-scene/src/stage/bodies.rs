@@ -9,6 +9,7 @@ use super::{mass, pose, space};
 use crate::{Axis, Body, BodyKind, Error};
 
 /// A body that is ready to be put into a world, any number of times.
+#[derive(Clone)]
 pub(super) struct Template {
     pub name: String,
     pub settings: BodySettings,
@@ -85,7 +86,7 @@ fn body_type(kind: BodyKind) -> RigidBodyType {
     }
 }
 
-fn locked(axis: Axis) -> LockedAxes {
+pub(super) fn locked(axis: Axis) -> LockedAxes {
     match axis {
         Axis::X => LockedAxes::TRANSLATION_LOCKED_X,
         Axis::Y => LockedAxes::TRANSLATION_LOCKED_Y,

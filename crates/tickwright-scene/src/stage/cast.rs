@@ -14,6 +14,7 @@ use super::{joints, pose};
 use crate::{Error, Scene};
 
 /// Bodies are known by their index in the scene.
+#[derive(Clone)]
 pub(super) struct Cast {
     members: Vec<Member>,
     links: Vec<Link>,
@@ -24,12 +25,14 @@ pub(super) struct Cast {
     ground: Option<RigidBodyHandle>,
 }
 
+#[derive(Clone)]
 struct Member {
     template: Template,
     links: Vec<usize>,
     handle: Option<RigidBodyHandle>,
 }
 
+#[derive(Clone)]
 struct Link {
     /// `None` is the world.
     ends: [Option<usize>; 2],

@@ -1,21 +1,25 @@
 //! A scene as a Rapier world, a ticker and a script. This source is compiled once for each dimension.
 
 mod bodies;
+mod capture;
 mod cast;
 mod colliders;
 mod joints;
 mod layers;
 mod mass;
 mod script;
+mod silhouette;
 mod view;
 
-use super::library::{self, Frame, Report, Ticker, rapier};
+use super::library::{self, Frame, Game, Report, Tick, Ticker, Trial, rapier};
 use super::{shapes, space};
 use crate::{DrawnBody, Error, Scene, SceneSettings, State};
 use cast::Cast;
 use rapier::prelude::{PhysicsWorld, Pose, RigidBodyHandle};
 use script::Script;
 use view::View;
+
+pub use capture::{capture, capture_named};
 
 /// A running scene, with its world and its ticker in reach.
 pub struct Stage {
@@ -88,6 +92,12 @@ impl Stage {
         self.cast.present().filter_map(|(name, handle)| Some(view::drawn(name, &pose(handle)?))).collect()
     }
 
+    /// A copy of the stage as it is now, with its script and its bodies' names, for the library's checks.
+    pub fn trial(&mut self) -> Trial {
+        Trial::new(&mut self.world, &self.ticker)
+            .game(Players { cast: self.cast.clone(), script: self.script.clone() })
+    }
+
     /// The body of this name, while it is present.
     pub fn handle(&self, name: &str) -> Option<RigidBodyHandle> {
         self.cast.handle(self.cast.index(name)?)
@@ -96,6 +106,24 @@ impl Stage {
     /// The name of a body of the scene, also after it was removed.
     pub fn name(&self, body: RigidBodyHandle) -> Option<&str> {
         self.cast.name(body)
+    }
+}
+
+#[derive(Clone)]
+struct Players {
+    cast: Cast,
+    script: Script,
+}
+
+impl Game for Players {
+    fn on_tick(&mut self, tick: &mut Tick<'_, PhysicsWorld>) {
+        for arrival in self.script.play(tick.number(), &mut self.cast, tick.world) {
+            arrival.tell_during(tick);
+        }
+    }
+
+    fn name(&self, body: RigidBodyHandle) -> Option<String> {
+        Some(self.cast.name(body).unwrap_or("the world").to_owned())
     }
 }
 

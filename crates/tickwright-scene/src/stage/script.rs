@@ -6,6 +6,7 @@ use super::rapier::prelude::{PhysicsWorld, Pose, RigidBody};
 use super::space;
 use crate::{Action, Change, Rotation, Scene, Vector};
 
+#[derive(Clone)]
 pub(super) struct Script {
     /// In order of time, each with its body's index.
     actions: Vec<(usize, Action)>,

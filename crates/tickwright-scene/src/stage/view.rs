@@ -3,9 +3,9 @@
 use super::cast::Cast;
 use super::library::{self, Event, EventKind, Party, Report};
 use super::rapier::prelude::{PhysicsWorld, Pose};
-use super::space;
+use super::{silhouette, space};
 use crate::state::Inspect;
-use crate::{BodyState, DrawnBody, NamedEvent, NamedOverlap, Numbers, State};
+use crate::{BodyState, DrawnBody, NamedEvent, NamedOverlap, Numbers, Silhouette, State, Vector};
 
 pub(super) struct View<'a> {
     pub world: &'a PhysicsWorld,
@@ -61,6 +61,41 @@ impl<'a> Inspect<'a> for View<'a> {
     fn deepest_overlap(&self) -> Option<NamedOverlap<'a>> {
         let overlap = library::deepest_overlap(self.world)?;
         Some(NamedOverlap { a: self.name(&overlap.a), b: self.name(&overlap.b), depth: overlap.depth })
+    }
+
+    fn energy(&self) -> f64 {
+        let dynamic = self
+            .world
+            .bodies
+            .iter()
+            .map(|(_, body)| body)
+            .filter(|body| body.is_dynamic() && body.is_enabled());
+        let each = dynamic.map(|body| {
+            let lift = -self.world.gravity.dot(body.center_of_mass()) * body.gravity_scale();
+            f64::from(body.kinetic_energy()) + f64::from(lift) * f64::from(body.mass())
+        });
+        each.sum::<f64>() / f64::from(self.world.integration_parameters.length_unit).powi(2)
+    }
+
+    fn silhouettes(&self, middle: Vector, axes: [Vector; 2], reach: f32) -> Vec<Silhouette<'a>> {
+        let camera =
+            silhouette::Camera { middle: space::vector(middle), axes: axes.map(space::vector), reach };
+        let mut all = Vec::new();
+        for (name, handle) in self.cast.present() {
+            let Some(body) = self.world.bodies.get(handle).filter(|body| body.is_enabled()) else { continue };
+            for collider in body
+                .colliders()
+                .iter()
+                .map(|&collider| &self.world.colliders[collider])
+                .filter(|collider| !collider.is_sensor())
+            {
+                let pose = body.position() * collider.position_wrt_parent().copied().unwrap_or_default();
+                camera.trace(collider.shape(), &pose, &mut |corners| {
+                    all.push(Silhouette { name, fixed: body.is_fixed(), corners })
+                });
+            }
+        }
+        all
     }
 }
 

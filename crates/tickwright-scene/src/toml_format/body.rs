@@ -1,4 +1,4 @@
-use tickwright::{Ccd, Drawing};
+use tickwright::{Ccd, Drawing, Material};
 
 use super::shape;
 use super::table::Table;
@@ -29,9 +29,12 @@ const BODY: &[&str] = &[
     "min_steps",
     "ends_at_first_hit",
     "breaks_at",
+    "max_speed",
+    "max_spin",
 ];
 /// A part's keys that its body may give for all its parts.
 const SURFACE: &[&str] = &[
+    "material",
     "density",
     "friction",
     "friction_combine",
@@ -43,20 +46,20 @@ const SURFACE: &[&str] = &[
     "contact_skin",
 ];
 
-const KINDS: &[(&str, BodyKind)] = &[
+pub(super) const KINDS: &[(&str, BodyKind)] = &[
     ("dynamic", BodyKind::Dynamic),
     ("fixed", BodyKind::Fixed),
     ("kinematic", BodyKind::Kinematic),
     ("driven", BodyKind::Driven),
 ];
-const COMBINES: &[(&str, Combine)] = &[
+pub(super) const COMBINES: &[(&str, Combine)] = &[
     ("average", Combine::Average),
     ("min", Combine::Min),
     ("multiply", Combine::Multiply),
     ("max", Combine::Max),
 ];
-const CCDS: &[(&str, Ccd)] = &[("all", Ccd::All), ("fixed", Ccd::Level), ("off", Ccd::Off)];
-const DRAWINGS: &[(&str, Drawing)] =
+pub(super) const CCDS: &[(&str, Ccd)] = &[("all", Ccd::All), ("fixed", Ccd::Level), ("off", Ccd::Off)];
+pub(super) const DRAWINGS: &[(&str, Drawing)] =
     &[("interpolate", Drawing::Interpolate), ("extrapolate", Drawing::Extrapolate), ("none", Drawing::None)];
 
 pub(super) fn read(value: Value<'_>) -> Result<Body, Error> {
@@ -89,6 +92,8 @@ fn body(name: &str, table: &Table<'_>) -> Result<Body, Error> {
     table.set("min_steps", &mut body.min_steps, Value::whole)?;
     table.set("ends_at_first_hit", &mut body.ends_at_first_hit, Value::flag)?;
     table.set("breaks_at", &mut body.breaks_at, Value::number)?;
+    body.max_speed = table.get("max_speed", Value::number)?;
+    body.max_spin = table.get("max_spin", Value::number)?;
     Ok(body)
 }
 
@@ -112,6 +117,10 @@ fn part(value: Value<'_>, body: &Table<'_>) -> Result<Part, Error> {
 }
 
 fn with_surface(mut part: Part, table: &Table<'_>) -> Result<Part, Error> {
+    if let Some(material) = table.get("material", |value| value.word(&Material::all().collect::<Vec<_>>()))? {
+        (part.density, part.friction, part.restitution) =
+            (material.density(), material.friction(), material.restitution());
+    }
     table.set("density", &mut part.density, Value::number)?;
     table.set("friction", &mut part.friction, Value::number)?;
     table.set("friction_combine", &mut part.friction_combine, |value| value.word(COMBINES))?;

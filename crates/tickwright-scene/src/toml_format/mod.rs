@@ -1,12 +1,14 @@
-//! Reads the TOML format. This module knows keys and types; ranges and names are left to [`check`].
+//! Reads and writes the TOML format. This module knows keys and types; ranges and names are left to [`check`].
 
 mod action;
 mod body;
+mod edit;
 mod joint;
 mod settings;
 mod shape;
 mod table;
 mod value;
+mod write;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -15,6 +17,9 @@ use crate::check::{self, Branch};
 use crate::{Dimensions, Error, Layer, Scene, load};
 use table::Table;
 use value::Value;
+
+pub use edit::with_tuned_settings;
+pub(crate) use write::write;
 
 const FORMAT: i64 = 1;
 

@@ -11,6 +11,9 @@ const TICKER: &[&str] = &[
     "uniform_max_steps",
     "max_ticks_per_frame",
     "events",
+    "max_spin",
+    "sleep_speed",
+    "sleep_time",
 ];
 const SOLVER: &[&str] = &[
     "solver_iterations",
@@ -49,6 +52,9 @@ pub(super) fn read(value: Value<'_>) -> Result<SceneSettings, Error> {
         prediction_distance: table.get("prediction_distance", Value::number)?,
         allowed_overlap: table.get("allowed_overlap", Value::number)?,
         max_corrective_speed: table.get("max_corrective_speed", Value::number)?,
+        max_spin: table.get("max_spin", Value::number)?,
+        sleep_speed: table.get("sleep_speed", Value::number)?,
+        sleep_time: table.get("sleep_time", Value::number)?,
         max_speed: table.get("max_speed", Value::number)?,
     })
 }

@@ -16,7 +16,7 @@ pub(super) struct Value<'a> {
     pub dimensions: Dimensions,
 }
 
-const AXES: &[(&str, Axis)] = &[
+pub(super) const AXES: &[(&str, Axis)] = &[
     ("x", Axis::X),
     ("y", Axis::Y),
     ("z", Axis::Z),

@@ -23,7 +23,17 @@ pub struct Overlap {
 ///
 /// It is for tests and tools, and costs about as much as a step.
 pub fn deepest_overlap(world: &PhysicsWorld) -> Option<Overlap> {
-    let world = View::of(world);
+    let mut deepest: Option<Overlap> = None;
+    visit_overlaps(View::of(world), None, |overlap| {
+        if deepest.is_none_or(|deepest| overlap.depth > deepest.depth) {
+            deepest = Some(overlap);
+        }
+    });
+    deepest
+}
+
+/// Visits every pair that can collide and overlaps, the lower id first.
+pub(super) fn visit_overlaps(world: View, hooks: Option<&dyn PhysicsHooks>, mut visit: impl FnMut(Overlap)) {
     let mut survey = Survey::default();
     let limits = Limits { tolerance: 1e-3 * world.parameters.length_unit, prediction: 0.0 };
     survey.refresh(world, Outlook { limits, time: 0.0, spin_cap: 0.0 });
@@ -33,21 +43,15 @@ pub fn deepest_overlap(world: &PhysicsWorld) -> Option<Overlap> {
             mover
         })
     };
-    let mut deepest: Option<Overlap> = None;
     let mut near = Vec::new();
     for (a, _) in world.colliders.iter() {
         let Some(first) = bare(a) else { continue };
         survey.within(world, &first.swept_box(0.0, 0.0), &mut near);
-        for &b in near.iter().filter(|&&b| id(b) > id(a) && collide(world, None, [a, b])) {
+        for &b in near.iter().filter(|&&b| id(b) > id(a) && collide(world, hooks, [a, b])) {
             let depth = bare(b).and_then(|second| planner::gap(&first, &second, 0.0)).map_or(0.0, |gap| -gap);
-            if depth > deepest.map_or(0.0, |deepest| deepest.depth) {
-                deepest = Some(Overlap {
-                    a: Party::of(world.colliders, a),
-                    b: Party::of(world.colliders, b),
-                    depth,
-                });
+            if depth > 0.0 {
+                visit(Overlap { a: Party::of(world.colliders, a), b: Party::of(world.colliders, b), depth });
             }
         }
     }
-    deepest
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::dim::rapier::prelude::*;
 use super::drawing::Poses;
-use super::stepping::{Callbacks, Stepper};
+use super::stepping::{Callbacks, Overrides, Stepper};
+use super::tuning::{self, Governor};
 use super::{AsWorld, Frame, Report, Tick, Touch};
 use crate::clock::{Clock, rate_of};
 use crate::{BodySettings, Error, Settings};
@@ -34,6 +35,7 @@ pub struct Ticker {
     settings: Settings,
     clock: Clock,
     stepper: Stepper,
+    governor: Governor,
     poses: Poses,
     last_report: Report,
     /// The last frame's reports, and older ones, kept so that their memory is used again.
@@ -73,6 +75,11 @@ impl Ticker {
     /// Asks for a least number of steps for a joint's bodies, as [`BodySettings::min_steps`] does.
     pub fn set_joint_min_steps(&mut self, joint: ImpulseJointHandle, steps: u32) -> Result<(), Error> {
         self.stepper.overrides.set_joint(joint, steps)
+    }
+
+    /// The least number of steps that a joint asks for; 1 unless it was set.
+    pub fn joint_min_steps(&self, joint: ImpulseJointHandle) -> u32 {
+        self.stepper.overrides.joints.get(&joint).copied().unwrap_or(1)
     }
 
     /// Runs one tick, in place of Rapier's `step`. It does not read the clock, so it runs while paused too.
@@ -178,11 +185,26 @@ impl Ticker {
         self.clock.request_tick();
     }
 
+    /// A copy whose clock is new, and so neither paused nor scaled.
+    pub(super) fn for_trial(&self) -> Self {
+        Self { clock: Clock::default(), ..self.clone() }
+    }
+
+    pub(super) fn overrides(&self) -> &Overrides {
+        &self.stepper.overrides
+    }
+
+    /// The next tick, for a callback that runs outside a frame.
+    pub(super) fn next_tick<'a, W: AsWorld>(&'a mut self, world: &'a mut W) -> Tick<'a, W> {
+        let dt = self.dt(world);
+        Tick { world, dt, last_report: &self.last_report, overrides: &mut self.stepper.overrides }
+    }
+
     fn hz(&self, world: &mut impl AsWorld) -> Option<f64> {
         self.settings.hz.or_else(|| rate_of(world.parts().parameters.dt))
     }
 
-    fn dt(&self, world: &mut impl AsWorld) -> f32 {
+    pub(super) fn dt(&self, world: &mut impl AsWorld) -> f32 {
         self.hz(world).map_or(0.0, |hz| (1.0 / hz) as f32)
     }
 
@@ -193,7 +215,13 @@ impl Ticker {
         {
             self.last_report = spare;
         }
-        self.stepper.tick(&mut world.parts(), &self.settings, dt, callbacks, self.last_report.renew(number));
+        let parts = world.parts();
+        let parameters = tuning::parameters(parts.parameters, &self.settings);
+        let mut world = parts;
+        world.parameters = &parameters;
+        self.governor.before_tick(&mut world, &self.settings, &self.stepper.overrides);
+        self.stepper.tick(&mut world, &self.settings, dt, callbacks, self.last_report.renew(number));
+        self.governor.cap(&mut world, &self.settings, &self.stepper.overrides);
         self.last_report.clone()
     }
 
@@ -212,13 +240,7 @@ impl Ticker {
         let list = Arc::make_mut(&mut reports);
         self.spare.extend(list.drain(..).filter(|report| !report.is_shared()));
         for left in (0..due.ticks).rev() {
-            let dt = self.dt(world);
-            on_tick(&mut Tick {
-                world,
-                dt,
-                last_report: &self.last_report,
-                overrides: &mut self.stepper.overrides,
-            });
+            on_tick(&mut self.next_tick(world));
             if left == 0 {
                 self.poses.before_tick(world.parts().bodies);
             }

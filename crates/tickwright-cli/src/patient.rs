@@ -1,0 +1,62 @@
+//! What the commands that check a scene begin with.
+
+use std::sync::Mutex;
+
+use tickwright_scene::{Scene, Trial};
+
+use crate::arguments::Patient;
+use crate::failure::Failure;
+use crate::progress::Progress;
+use crate::summary;
+
+const MAX_SECONDS: f64 = 3600.0;
+
+pub struct Case<'a> {
+    pub arguments: &'a Patient,
+    pub scene: Scene,
+    pub seconds: f64,
+}
+
+impl<'a> Case<'a> {
+    /// Without `usual_seconds`, a run is as long as the scene unless the user says otherwise.
+    pub fn open(arguments: &'a Patient, usual_seconds: Option<f64>) -> Result<Self, Failure> {
+        let mut scene = crate::open_scene(&arguments.scene)?;
+        let settings = &mut scene.settings;
+        settings.policy = arguments.policy.unwrap_or(settings.policy);
+        let asked = arguments.seconds.or(arguments.ticks.map(|ticks| ticks as f64 / settings.hz));
+        let seconds = asked
+            .or(usual_seconds)
+            .unwrap_or((settings.length().max(1) as f64 / settings.hz).min(MAX_SECONDS));
+        if !(0.0..=MAX_SECONDS).contains(&seconds) {
+            return Err(Failure::Refused(format!(
+                "a run must last from 0 to {MAX_SECONDS} seconds, not {seconds}"
+            )));
+        }
+        Ok(Self { arguments, scene, seconds })
+    }
+
+    pub fn ticks(&self) -> u64 {
+        (self.seconds * self.scene.settings.hz).round() as u64
+    }
+
+    pub fn heading(&self) -> String {
+        let heading = summary::heading(&self.arguments.scene, &self.scene, self.ticks());
+        format!("{heading}, policy {}", self.scene.settings.policy)
+    }
+
+    /// Runs a check, with a bar if it takes long.
+    pub fn try_out<T>(
+        &self,
+        label: &str,
+        check: impl FnOnce(&Trial) -> Result<T, tickwright_scene::Error>,
+    ) -> Result<T, Failure> {
+        let progress = Mutex::new(Progress::new(label, 1000, false));
+        let trial =
+            Trial::new(&self.scene).map_err(|error| Failure::building(&self.arguments.scene, error))?;
+        Ok(check(&trial.on_progress(move |share| {
+            if let Ok(mut progress) = progress.lock() {
+                progress.reach((share * 1000.0) as u64);
+            }
+        }))?)
+    }
+}

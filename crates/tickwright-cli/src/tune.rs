@@ -1,0 +1,94 @@
+//! `tickwright tune`
+
+use std::fs;
+use std::io::{self, Write};
+
+use tickwright::tuning::{Candidate, Tuned, Tuner};
+
+use crate::arguments::Tune;
+use crate::failure::Failure;
+use crate::output::Output;
+use crate::patient::Case;
+use crate::terminal;
+
+pub fn tune(arguments: &Tune) -> Result<(), Failure> {
+    let path = &arguments.patient.scene;
+    let case = Case::open(&arguments.patient, None)?;
+    if arguments.write && !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+        let cause = "--write needs a .toml file: `tickwright scenes SCENE` prints any scene as one";
+        return Err(Failure::Refused(format!("{}: {cause}", path.display())));
+    }
+    let tuner =
+        Tuner::default().seconds(case.seconds).min_hz(arguments.min_hz).max_overlap(arguments.max_overlap);
+    let tuner = tuner.max_stretch(arguments.max_stretch).max_jitter(arguments.max_jitter);
+    let tuner = if arguments.keep_hz { tuner.keep_hz() } else { tuner };
+    let tuned = case.try_out("tuning", |trial| trial.tune(&tuner))?;
+    if let Some(after) = tuned.after.filter(|after| arguments.write && *after != tuned.before) {
+        let text = fs::read_to_string(path)
+            .map_err(|error| Failure::Refused(format!("{}: can't be read: {error}", path.display())))?;
+        let edited = tickwright_scene::with_tuned_settings(&text, &after)
+            .map_err(|error| Failure::building(path, error))?;
+        Output::whole(path, &edited)?;
+    }
+    let mut out = io::stdout().lock();
+    let printed = if arguments.patient.json {
+        terminal::json_line(&mut out, &tuned)
+    } else {
+        print(&mut out, &case, arguments, &tuned)
+    };
+    Failure::verdict(tuned.after.is_none(), printed)
+}
+
+fn print(out: &mut impl Write, case: &Case, arguments: &Tune, tuned: &Tuned) -> io::Result<()> {
+    let centimetres = |metres: f32| format!("{:.2} cm", metres * 100.0);
+    let speed = |speed: f32| format!("{speed:.3} m/s");
+    let column = |run: &Candidate| {
+        [
+            run.hz.to_string(),
+            run.solver_iterations.to_string(),
+            run.tolerance.to_string(),
+            run.budget.to_string(),
+            centimetres(run.overlap),
+            centimetres(run.stretch),
+            speed(run.jitter),
+            if run.broke { "yes" } else { "no" }.into(),
+            run.work.to_string(),
+        ]
+    };
+    let labels = [
+        "hz",
+        "solver_iterations",
+        "tolerance",
+        "budget",
+        "overlap",
+        "stretch",
+        "jitter",
+        "tunnels or blows up",
+        "work",
+    ];
+    let mut limits: [String; 9] = Default::default();
+    (limits[4], limits[5], limits[6]) =
+        (centimetres(arguments.max_overlap), centimetres(arguments.max_stretch), speed(arguments.max_jitter));
+    let (before, after) = (column(&tuned.before), tuned.after.as_ref().map_or_else(Default::default, column));
+    writeln!(out, "{}\n\n{:20}{:>13}{:>13}{:>13}", case.heading(), "", "before", "after", "limit")?;
+    for row in 0..labels.len() {
+        let line = format!("{:20}{:>13}{:>13}{:>13}", labels[row], before[row], after[row], limits[row]);
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    let tried = tuned.tried;
+    match tuned.after {
+        None => writeln!(
+            out,
+            "\nNone of the {tried} settings tried meets the limits. `tickwright doctor` may name the cause."
+        ),
+        Some(best) if best == tuned.before => writeln!(
+            out,
+            "\nOf the {tried} settings tried, the scene's own are the cheapest that meet the limits."
+        ),
+        Some(_) => {
+            let done = if arguments.write { ", now written into the scene" } else { "" };
+            writeln!(out, "\nThe cheapest of the {tried} settings tried{done}:\n\n[settings]")?;
+            (0..4).try_for_each(|row| writeln!(out, "{} = {}", labels[row], after[row]))
+        }
+    }
+}

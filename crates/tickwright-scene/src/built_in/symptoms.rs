@@ -1,0 +1,95 @@
+//! Scenes with one fault each, for the troubleshooting page.
+
+use tickwright::{Ccd, Policy};
+
+use super::street::ground;
+use super::structures;
+use crate::{Axis, Body, Dimensions, Joint, JointKind, Part, Scene, Shape};
+
+fn weightless(bodies: impl IntoIterator<Item = Body>) -> Scene {
+    let mut scene = Scene::new(bodies);
+    scene.settings.gravity = [0.0; 3];
+    scene
+}
+
+pub(super) fn jitter() -> Scene {
+    let cab = Body::new("cab", Shape::Box([1.0; 3])).weighing(10.0).at([0.0, 1.5, 0.0]);
+    let mut scene = Scene::new([cab, ground(20.0)]);
+    let spring = JointKind::Spring { length: None, stiffness: 30_000.0, damping: 0.0 };
+    let mut mount = Joint::between(spring, None, Some("cab".into())).at([0.0, 3.0, 0.0]);
+    mount.anchor_b = Some([0.0, 1.5, 0.0]);
+    scene.joints.push(mount);
+    scene
+}
+
+pub(super) fn tunnelling() -> Scene {
+    let shot =
+        Body::new("shot", Shape::Ball(0.02)).weighing(0.01).at([-7.0, 0.0, 0.0]).moving([300.0, 0.0, 0.0]);
+    weightless([
+        Body { ccd: Ccd::Level, ..shot },
+        Body::new("plate", Shape::Box([0.02, 1.0, 1.0])).weighing(5.0),
+    ])
+}
+
+pub(super) fn exploding() -> Scene {
+    let crates = (0..6u8).map(|i| {
+        let place = [0.1 * f32::from(i % 2), 0.5 + 0.4 * f32::from(i), 0.0];
+        Body::new(format!("crate{i}"), Shape::Box([1.0; 3])).weighing(10.0).at(place)
+    });
+    Scene::new(crates.chain([ground(40.0)]))
+}
+
+pub(super) fn floaty() -> Scene {
+    let mut scene = Scene::new([
+        Body::new("crate", Shape::Box([64.0, 64.0, 0.0])).weighing(10.0).at([0.0, 300.0, 0.0]),
+        Body::new("floor", Shape::Box([800.0, 40.0, 0.0])).fixed().at([0.0, -20.0, 0.0]),
+    ]);
+    scene.settings.dimensions = Dimensions::Two;
+    scene
+}
+
+pub(super) fn sticky() -> Scene {
+    let mut player = Body::new("player", Shape::Box([0.6, 1.8, 0.6])).weighing(80.0).at([0.0, 4.0, 0.0]);
+    (player.force, player.lock) = ([2400.0, 0.0, 0.0], Axis::ANGULAR.into());
+    Scene::new([
+        player,
+        Body::new("wall", Shape::Box([1.0, 8.0, 4.0])).fixed().at([0.8, 4.0, 0.0]),
+        ground(20.0),
+    ])
+}
+
+fn runner_at(hz: f64) -> Scene {
+    let mut scene =
+        weightless([Body::new("runner", Shape::Ball(0.5)).weighing(80.0).moving([6.0, 0.0, 0.0])]);
+    scene.settings.hz = hz;
+    scene
+}
+
+pub(super) fn laggy() -> Scene {
+    runner_at(15.0)
+}
+
+pub(super) fn slow_frames() -> Scene {
+    runner_at(240.0)
+}
+
+pub(super) fn feather() -> Scene {
+    Scene::new([
+        Body::new("feather", Shape::Box([0.3, 0.05, 0.1])).weighing(0.005).at([-1.0, 10.0, 0.0]),
+        Body::new("anvil", Shape::Box([0.5, 0.3, 0.2])).weighing(100.0).at([1.0, 10.0, 0.0]),
+        ground(20.0),
+    ])
+}
+
+pub(super) fn restless() -> Scene {
+    let ball = Body::new("ball", Part::from(Shape::Ball(0.5))).at([0.0, 0.5, 0.0]).moving([1.0, 0.0, 0.0]);
+    Scene::new([ball, ground(40.0)])
+}
+
+/// What a loop does that gives Rapier a hitch's quarter of a second as its `dt`.
+pub(super) fn hitch() -> Scene {
+    let mut scene = structures::chain();
+    (scene.settings.hz, scene.settings.policy) = (4.0, Policy::Plain);
+    scene.bodies.iter_mut().for_each(|body| body.min_steps = 1);
+    scene
+}

@@ -1,0 +1,75 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// A density, a friction and a restitution that belong together. With serde it is those three numbers.
+///
+/// ```
+/// use tickwright::{Material, dim3::{made_of, rapier::prelude::*}};
+///
+/// let puck = made_of(ColliderBuilder::ball(0.1), Material::named("ice").unwrap());
+/// let putty = Material::new(1600.0, 1.2, 0.0)?;
+/// # Ok::<(), tickwright::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "[f32; 3]", into = "[f32; 3]")]
+pub struct Material([f32; 3]);
+
+const NAMED: [(&str, [f32; 3]); 7] = [
+    ("concrete", [2400.0, 0.8, 0.05]),
+    ("foam", [50.0, 0.8, 0.1]),
+    ("glass", [2500.0, 0.3, 0.2]),
+    ("ice", [920.0, 0.02, 0.05]),
+    ("rubber", [1100.0, 1.0, 0.8]),
+    ("steel", [7850.0, 0.4, 0.2]),
+    ("wood", [600.0, 0.5, 0.15]),
+];
+
+impl Material {
+    /// A material of the game's own.
+    pub fn new(density: f32, friction: f32, restitution: f32) -> Result<Self, Error> {
+        Error::above_zero("density", Some(density))?;
+        Error::zero_or_more("friction", Some(friction))?;
+        Error::zero_or_more("restitution", Some(restitution))?;
+        Ok(Self([density, friction, restitution]))
+    }
+
+    /// The built-in material of this name. Its values are plausible for a game, and will not change.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|(known, _)| *known == name).map(|(_, material)| material)
+    }
+
+    /// The built-in materials: concrete, foam, glass, ice, rubber, steel and wood.
+    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        NAMED.into_iter().map(|(name, values)| (name, Self(values)))
+    }
+
+    /// Kilograms for each unit of volume, or of area in two dimensions.
+    pub fn density(self) -> f32 {
+        self.0[0]
+    }
+
+    /// The coefficient of friction. Lower it if bodies feel sticky.
+    pub fn friction(self) -> f32 {
+        self.0[1]
+    }
+
+    /// The share of its speed with which a body bounces back. Over 1, each bounce adds energy.
+    pub fn restitution(self) -> f32 {
+        self.0[2]
+    }
+}
+
+impl From<Material> for [f32; 3] {
+    fn from(material: Material) -> Self {
+        material.0
+    }
+}
+
+impl TryFrom<[f32; 3]> for Material {
+    type Error = Error;
+
+    fn try_from([density, friction, restitution]: [f32; 3]) -> Result<Self, Error> {
+        Self::new(density, friction, restitution)
+    }
+}

@@ -1,0 +1,202 @@
+//! What bears weight: `starts-overlapping`, `sinking-stack`, `joint-stretch` and `mass-ratio`.
+
+use super::super::{Map, Overlap};
+use super::dim::rapier::prelude::*;
+use super::trial::{Stretches, length, size};
+use super::{Finding, Overlaps, Report, Take, Watcher};
+use crate::tuning::{Rule, Severity};
+
+const RATIO: f32 = 10.0;
+/// Over this, a ratio is a warning although it held while it was watched.
+const RISKY_RATIO: f32 = 100.0;
+/// In metres. A large body's joint may open by a hundredth of its size.
+const STRETCH: f32 = 0.01;
+/// For how many seconds in all a joint must be open, or one body lie on another.
+const LASTING: f32 = 0.1;
+/// Seconds between two looks at overlap.
+const SAMPLE: f64 = 0.25;
+/// Under this many metres a second, a body is at rest.
+const RESTING: f32 = 0.5;
+
+type Pair = [RigidBodyHandle; 2];
+
+pub(super) struct Loads {
+    at_start: Vec<Overlap>,
+    overlaps: Overlaps,
+    stretches: Stretches,
+    /// Resting pairs that are too deep: the tick of the last look that found them so, and the depth that lasted.
+    sunk: Map<[ColliderHandle; 2], (u64, Overlap, f32)>,
+    /// Joints that were open: for how long, how wide, and the limit.
+    open: Map<Pair, (f32, f32, f32)>,
+    /// The heavy body and the light one: their masses, for how long, and whether they are jointed.
+    uneven: Map<Pair, ([f32; 2], f32, bool)>,
+}
+
+impl Loads {
+    pub(super) fn new(take: &Take, overlaps: Overlaps) -> Self {
+        let at_start = overlaps.from_start.values().copied().collect();
+        let (sunk, open, uneven) = Default::default();
+        Self { at_start, overlaps, stretches: Stretches::new(take), sunk, open, uneven }
+    }
+
+    fn weigh(&mut self, take: &Take, pair: Pair, jointed: bool) {
+        let [heavy, light] = pair.map(|body| &take.world.bodies[body]);
+        let pushes = heavy.dominance_group() == light.dominance_group();
+        if heavy.is_dynamic()
+            && light.is_dynamic()
+            && pushes
+            && light.mass() > 0.0
+            && heavy.mass() > light.mass() * RATIO * 1.001
+        {
+            self.uneven.entry(pair).or_insert(([heavy.mass(), light.mass()], 0.0, jointed)).1 += take.dt;
+        }
+    }
+
+    fn sunk(&self) -> impl Iterator<Item = (Overlap, f32)> {
+        self.sunk.values().filter(|sunk| sunk.2 > 0.0).map(|&(_, overlap, depth)| (overlap, depth))
+    }
+
+    fn open(&self) -> impl Iterator<Item = (Pair, f32, f32)> {
+        self.open
+            .iter()
+            .filter(|(_, open)| open.0 > LASTING)
+            .map(|(&pair, &(_, gap, limit))| (pair, gap, limit))
+    }
+
+    fn ratios(&self, take: &Take) -> impl Iterator<Item = Finding> {
+        let sunk = self.sunk().flat_map(|(overlap, _)| [overlap.a.body, overlap.b.body]).flatten();
+        let strained: Map<_, _> =
+            sunk.chain(self.open().flat_map(|open| open.0)).map(|body| (body, ())).collect();
+        let lasting = self.uneven.iter().filter(|(_, uneven)| uneven.1 > LASTING / 3.0);
+        lasting.map(move |(pair, &([heavy, light], _, jointed))| {
+            let ([a, b], ratio) = (pair.map(|body| take.name(body)), heavy / light);
+            let braced = pair.iter().any(|&body| {
+                let mut joints = take.world.impulse_joints.attached_joints(body);
+                take.ticker.body_settings(body).min_steps > 1 || joints.any(|(_, _, joint, _)| take.ticker.joint_min_steps(joint) > 1)
+            });
+            let gave = strained.contains_key(&pair[1]);
+            Finding {
+                rule: Rule::MassRatio,
+                severity: Severity::warning_if(gave || ratio > RISKY_RATIO && !braced && !jointed),
+                message: format!(
+                    "`{a}` {} `{b}` with {ratio:.0} times its mass, over the {RATIO} that the solver holds well{}",
+                    if jointed { "is jointed to" } else { "rests on" },
+                    if gave { ", and it gives way" } else { "" }
+                ),
+                fix: format!("raise the mass of `{b}` to {:.3} or more, or raise the min_steps of `{a}`", heavy / RATIO),
+                bodies: vec![a, b],
+                value: ratio,
+                limit: RATIO,
+                unit: "to 1",
+            }
+        })
+    }
+}
+
+impl Watcher for Loads {
+    fn after_tick(&mut self, take: &Take, _: &Report) {
+        let (bodies, resting) = (&take.world.bodies, RESTING * take.unit());
+        let down = take.world.gravity.normalize_or_zero();
+        for touch in take.ticker.touches() {
+            if let Some(((a, first), (b, second))) = take.dynamic(touch.a).zip(take.dynamic(touch.b))
+                && touch.normal.dot(down).abs() > 0.5
+                && first.linvel().distance(second.linvel()) < 4.0 * resting
+            {
+                self.weigh(take, if touch.normal.dot(down) > 0.0 { [a, b] } else { [b, a] }, false);
+            }
+        }
+        for (_, [a, b], gap) in self.stretches.measure(take).collect::<Vec<_>>() {
+            self.weigh(take, if bodies[a].mass() > bodies[b].mass() { [a, b] } else { [b, a] }, true);
+            if gap > STRETCH {
+                let moving = [a, b].into_iter().map(|body| &bodies[body]).filter(|body| body.is_dynamic());
+                let smallest = moving.map(|body| size(&take.world, body)).fold(f32::MAX, f32::min);
+                let limit = STRETCH.max(smallest / take.unit() / 100.0);
+                let open = self.open.entry([a, b]).or_default();
+                *open = (open.0 + if gap > limit { take.dt } else { 0.0 }, open.1.max(gap), limit);
+            }
+        }
+        let every = take.ticks_in(SAMPLE).max(1);
+        if !take.ticks.is_multiple_of(every) {
+            return;
+        }
+        for overlap in self.overlaps.measure(take) {
+            let still = [overlap.a, overlap.b]
+                .iter()
+                .filter_map(|&side| take.dynamic(side))
+                .all(|(_, body)| body.linvel().length() < resting);
+            if still && overlap.depth > self.overlaps.limit {
+                let sunk = self
+                    .sunk
+                    .entry([overlap.a.collider, overlap.b.collider])
+                    .or_insert((take.ticks, overlap, 0.0));
+                let lasted = if sunk.0 + every == take.ticks { overlap.depth.min(sunk.1.depth) } else { 0.0 };
+                *sunk = (take.ticks, overlap, sunk.2.max(lasted));
+            }
+        }
+    }
+
+    fn findings(&self, take: &Take) -> Vec<Finding> {
+        let iterations = take.world.integration_parameters.num_solver_iterations;
+        let warning = |rule, [a, b]: [String; 2], value, limit, seen: &str, fix| Finding {
+            rule,
+            severity: Severity::Warning,
+            message: format!(
+                "`{a}` and `{b}` {seen} by {}, over the limit of {}",
+                length(value),
+                length(limit)
+            ),
+            fix,
+            bodies: vec![a, b],
+            value,
+            limit,
+            unit: "m",
+        };
+        let names = |overlap: &Overlap| [overlap.a, overlap.b].map(|party| take.party_name(party));
+        let stiffen = format!(
+            "even out the masses, give one of them a min_steps of 8, or raise solver_iterations from {iterations}"
+        );
+        let mut found = Vec::new();
+        for overlap in &self.at_start {
+            let fix = format!(
+                "move them {} apart, or put them in layers that do not collide",
+                length(overlap.depth)
+            );
+            let seen = "start inside each other";
+            found.push(warning(
+                Rule::StartsOverlapping,
+                names(overlap),
+                overlap.depth,
+                self.overlaps.limit,
+                seen,
+                fix,
+            ));
+        }
+        for (overlap, depth) in self.sunk() {
+            let seen = "rest inside each other";
+            found.push(warning(
+                Rule::SinkingStack,
+                names(&overlap),
+                depth,
+                self.overlaps.limit,
+                seen,
+                stiffen.clone(),
+            ));
+        }
+        for (pair, gap, limit) in self.open() {
+            let names = pair.map(|body| take.name(body));
+            found.push(warning(
+                Rule::JointStretch,
+                names,
+                gap,
+                limit,
+                "pull their joint apart",
+                stiffen.clone(),
+            ));
+        }
+        // Bodies of several colliders can meet in many places. The worst one stands for the pair.
+        found.sort_by(|a, b| (a.rule, &a.bodies).cmp(&(b.rule, &b.bodies)).then(b.value.total_cmp(&a.value)));
+        found.dedup_by(|a, b| (a.rule, &a.bodies) == (b.rule, &b.bodies));
+        found.extend(self.ratios(take));
+        found
+    }
+}

@@ -1,0 +1,114 @@
+//! `not-finite` and `scale`.
+
+use super::super::Map;
+use super::dim::{self, rapier::prelude::*};
+use super::trial::{length, size};
+use super::{Finding, Report, Take, Watcher};
+use crate::tuning::{Rule, Severity};
+
+/// The sizes in metres, of the middle one of the dynamic bodies, that Rapier's tolerances suit.
+const SUITED: [f32; 2] = [0.005, 20.0];
+
+pub(super) struct Numbers {
+    /// Each body that went wrong: what of it, and in which tick.
+    broken: Map<RigidBodyHandle, (&'static str, u64)>,
+    scale: Option<Finding>,
+}
+
+impl Numbers {
+    pub(super) fn new(take: &Take) -> Self {
+        let mut numbers = Self { broken: Map::default(), scale: scale(take) };
+        numbers.before_tick(take);
+        numbers
+    }
+}
+
+impl Watcher for Numbers {
+    fn before_tick(&mut self, take: &Take) {
+        for (handle, body) in take.world.bodies.iter().filter(|(_, body)| body.is_enabled()) {
+            let parts = [
+                ("pose", body.position().is_finite()),
+                ("velocity", body.linvel().is_finite() && dim::spin_rate(body.angvel()).is_finite()),
+                ("force", body.user_force().is_finite() && dim::spin_rate(body.user_torque()).is_finite()),
+                ("mass", body.mass().is_finite()),
+            ];
+            if let Some((part, _)) = parts.into_iter().find(|(_, finite)| !finite) {
+                self.broken.entry(handle).or_insert((part, take.ticks));
+            }
+        }
+    }
+
+    fn after_tick(&mut self, take: &Take, _: &Report) {
+        let quarantine = take.world.physics_pipeline.quarantine();
+        let owners = quarantine
+            .colliders()
+            .iter()
+            .filter_map(|&collider| take.world.colliders.get(collider)?.parent());
+        for (body, part) in
+            quarantine.bodies().iter().map(|&body| (body, "motion")).chain(owners.map(|body| (body, "shape")))
+        {
+            self.broken.entry(body).or_insert((part, take.ticks));
+        }
+    }
+
+    fn findings(&self, take: &Take) -> Vec<Finding> {
+        let broken = self.broken.iter().map(|(&body, &(part, tick))| {
+            let name = take.name(body);
+            let source = if take.world.gravity.is_finite() {
+                "what the game writes to it"
+            } else {
+                "the world's gravity"
+            };
+            Finding {
+                rule: Rule::NotFinite,
+                severity: Severity::Error,
+                message: format!("the {part} of `{name}` is not finite after {tick} ticks"),
+                fix: format!(
+                    "check {source}: a division by zero, a zero vector that was normalized, or a huge force"
+                ),
+                bodies: vec![name],
+                value: 1.0,
+                limit: 0.0,
+                unit: "bodies",
+            }
+        });
+        broken.chain(self.scale.clone()).collect()
+    }
+}
+
+fn scale(take: &Take) -> Option<Finding> {
+    let dynamic = take.world.bodies.iter().filter(|(_, body)| body.is_dynamic());
+    let mut sizes: Vec<_> = dynamic.map(|(handle, body)| (handle, size(&take.world, body))).collect();
+    sizes.retain(|(_, size)| size.is_finite() && *size > 0.0);
+    sizes.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let &(body, size) = sizes.get(sizes.len() / 2)?;
+    let (metres, name) = (size / take.unit(), take.name(body));
+    let limit = metres.clamp(SUITED[0], SUITED[1]);
+    let gravity = take.world.gravity.length();
+    // Ships are that large in earnest, and a bullet that small.
+    let plausible = if metres > limit {
+        DIM == 3 && gravity < 30.0 * take.unit()
+    } else {
+        take.world.bodies[body].linvel().length() > 10.0 * take.unit()
+    };
+    let unit = if metres > limit { size.round() } else { size * 10.0 };
+    (metres != limit).then(|| Finding {
+        rule: Rule::Scale,
+        severity: Severity::warning_if(!plausible),
+        message: format!(
+            "a typical body, `{name}`, is {} across, and the tolerances suit {} to {}",
+            length(metres),
+            length(SUITED[0]),
+            length(SUITED[1])
+        ),
+        fix: if metres > limit {
+            format!("if these are pixels, set length_unit to the pixels in a metre, such as {unit}, and gravity to {:.0}", unit * 9.81)
+        } else {
+            format!("set length_unit to {unit:.4}, so that the tolerances shrink with the bodies")
+        },
+        bodies: vec![name],
+        value: metres,
+        limit,
+        unit: "m",
+    })
+}

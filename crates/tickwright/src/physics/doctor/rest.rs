@@ -1,0 +1,70 @@
+//! `jitter` and `never-sleeps`.
+
+use super::trial::Shaking;
+use super::{Finding, Report, Take, Watcher};
+use crate::tuning::{Rule, Severity};
+
+/// In metres a second: about a millimetre a tick.
+const JITTER: f32 = 0.05;
+/// Seconds that a body may stay awake in its place, beyond its own time to fall asleep.
+const PATIENCE: f32 = 2.0;
+
+#[derive(Default)]
+pub(super) struct Rest(Shaking);
+
+impl Watcher for Rest {
+    fn after_tick(&mut self, take: &Take, _: &Report) {
+        self.0.after_tick(take);
+    }
+
+    fn findings(&self, take: &Take) -> Vec<Finding> {
+        let iterations = take.world.integration_parameters.num_solver_iterations;
+        let mut found = Vec::new();
+        for (&handle, track) in &self.0.0 {
+            let Some(body) = take.world.bodies.get(handle) else { continue };
+            if track.jitter > JITTER {
+                let name = take.name(handle);
+                let bouncy = body
+                    .colliders()
+                    .iter()
+                    .any(|&collider| take.world.colliders[collider].restitution() > 0.5);
+                found.push(Finding {
+                    rule: Rule::Jitter,
+                    severity: Severity::Warning,
+                    message: format!("`{name}` shakes in its place at {:.2} m/s, over the limit of {JITTER}", track.jitter),
+                    fix: if bouncy {
+                        format!("lower the restitution of `{name}`")
+                    } else {
+                        format!("damp its springs, even out the masses around it, or raise solver_iterations from {iterations}")
+                    },
+                    bodies: vec![name],
+                    value: track.jitter,
+                    limit: JITTER,
+                    unit: "m/s",
+                });
+            }
+            let limit = body.activation().time_until_sleep + PATIENCE;
+            if track.seen == take.ticks && track.restless > limit {
+                let (name, chosen) = (take.name(handle), body.activation().normalized_linear_threshold < 0.0);
+                found.push(Finding {
+                    rule: Rule::NeverSleeps,
+                    severity: Severity::warning_if(!chosen),
+                    message: format!(
+                        "`{name}` has stayed in its place for {:.1} s, and keeps all that it touches awake",
+                        track.restless
+                    ),
+                    fix: if chosen {
+                        format!("set the can_sleep of `{name}` to true")
+                    } else {
+                        format!("give `{name}` some drag, raise sleep_speed, or stop waking it in every tick")
+                    },
+                    bodies: vec![name],
+                    value: track.restless,
+                    limit,
+                    unit: "s",
+                });
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,161 @@
+//! `tunnelling`, `needless-ccd` and `step-cap-reached`.
+
+use super::super::{Map, Overlap, Party};
+use super::dim::rapier::prelude::*;
+use super::trial::{Hazard, Hazards, length, size};
+use super::{Finding, Overlaps, Report, Take, Watcher};
+use crate::Policy;
+use crate::tuning::{Rule, Severity};
+
+/// Overlap is measured after this many capped ticks at most, since that costs a step.
+const MEASURED: u32 = 60;
+
+pub(super) struct Speed {
+    hazards: Hazards,
+    /// The bodies with Rapier's CCD flag, and the furthest that each went in a tick.
+    flagged: Map<RigidBodyHandle, f32>,
+    overlaps: Overlaps,
+    capped: u32,
+    fastest_capped: Option<[Party; 2]>,
+    deepest_capped: Option<Overlap>,
+    /// Whether a dynamic body has touched or been jointed to another, which more steps may be meant for.
+    loaded: bool,
+}
+
+impl Speed {
+    pub(super) fn new(take: &Take) -> Self {
+        Self {
+            hazards: Hazards::default(),
+            flagged: Map::default(),
+            overlaps: Overlaps::new(take),
+            capped: 0,
+            fastest_capped: None,
+            deepest_capped: None,
+            loaded: false,
+        }
+    }
+
+    fn needless(&self, take: &Take) -> Vec<Finding> {
+        let policy = take.ticker.settings().policy;
+        let note = |bodies, value, limit, unit, message, fix: &str| Finding {
+            rule: Rule::NeedlessCcd,
+            severity: Severity::Note,
+            bodies,
+            value,
+            limit,
+            unit,
+            message,
+            fix: fix.into(),
+        };
+        let mut notes = Vec::new();
+        for (&handle, &travel) in &self.flagged {
+            let Some(body) = take.world.bodies.get(handle) else { continue };
+            let (name, limit) = (take.name(handle), size(&take.world, body) / take.unit() / 20.0);
+            let why = match policy {
+                Policy::Local | Policy::Adaptive => format!("the {policy} policy does not use it"),
+                _ if travel < limit => format!("it never went over {} in a tick", length(travel)),
+                _ => continue,
+            };
+            let message = format!("`{name}` has Rapier's CCD flag, but {why}");
+            notes.push(note(vec![name], travel, limit, "m", message, "call enable_ccd(false) on it"));
+        }
+        if let Policy::Fixed(steps @ 2..) = policy
+            && take.ticks > 0
+            && !(self.hazards.saw_fast_pair || self.loaded)
+        {
+            let message = format!("every tick takes {steps} steps, but no pair closed too fast for one");
+            notes.push(note(Vec::new(), steps as f32, 1.0, "steps", message, "set policy to local"));
+        }
+        notes
+    }
+
+    fn cap(&self, take: &Take) -> Option<Finding> {
+        let settings = take.ticker.settings();
+        let harm = self.deepest_capped.filter(|overlap| overlap.depth > self.overlaps.limit);
+        let pair = harm.map(|overlap| [overlap.a, overlap.b]).or(self.fastest_capped);
+        let bodies: Vec<_> = pair.into_iter().flatten().map(|party| take.party_name(party)).collect();
+        let effect = match harm {
+            Some(overlap) => {
+                format!("`{}` and `{}` overlapped by {}", bodies[0], bodies[1], length(overlap.depth))
+            }
+            None => "nothing was seen to sink in".into(),
+        };
+        let fix = match settings.policy {
+            Policy::Uniform => {
+                format!("raise uniform_max_steps from {}, or set policy to local", settings.uniform_max_steps)
+            }
+            Policy::Local => {
+                format!("raise max_steps from {} and budget from {}", settings.max_steps, settings.budget)
+            }
+            _ => format!("raise max_steps from {}", settings.max_steps),
+        };
+        (self.capped > 0).then(|| Finding {
+            rule: Rule::StepCapReached,
+            severity: Severity::warning_if(harm.is_some()),
+            message: format!(
+                "{} of the ticks needed more steps than the settings allow, and {effect}",
+                self.capped
+            ),
+            fix,
+            bodies,
+            value: self.deepest_capped.map_or(0.0, |overlap| overlap.depth),
+            limit: self.overlaps.limit,
+            unit: "m",
+        })
+    }
+}
+
+impl Watcher for Speed {
+    fn before_tick(&mut self, take: &Take) {
+        self.hazards.look(take);
+        for (handle, body) in take.awake().filter(|(_, body)| body.is_ccd_enabled()) {
+            let most = self.flagged.entry(handle).or_default();
+            *most = most.max(body.linvel().length() * take.dt / take.unit());
+        }
+    }
+
+    fn after_tick(&mut self, take: &Take, report: &Report) {
+        self.loaded = self.loaded
+            || !take.world.impulse_joints.is_empty()
+            || take.ticker.touches().any(|touch| take.dynamic(touch.a).and(take.dynamic(touch.b)).is_some());
+        if !report.capped() {
+            return;
+        }
+        self.capped += 1;
+        let fastest = report.cuts().iter().max_by(|a, b| a.closing_speed.total_cmp(&b.closing_speed));
+        self.fastest_capped = self.fastest_capped.or(fastest.map(|cut| [cut.a, cut.b]));
+        if self.capped <= MEASURED {
+            let both = self.overlaps.deepest(take).into_iter().chain(self.deepest_capped);
+            self.deepest_capped = both.max_by(|a, b| a.depth.total_cmp(&b.depth));
+        }
+    }
+
+    fn findings(&self, take: &Take) -> Vec<Finding> {
+        let tunnels = self.hazards.worst.values().map(|hazard| tunnelling(take, hazard));
+        tunnels.chain(self.needless(take)).chain(self.cap(take)).collect()
+    }
+}
+
+fn tunnelling(take: &Take, hazard: &Hazard) -> Finding {
+    let &Hazard { pair, speed, travel, limit, passes, opted_out } = hazard;
+    let [a, b] = pair.map(|party| take.party_name(party));
+    let cure = match opted_out {
+        Some(body) => format!("set the ccd of `{}` to all", take.name(body)),
+        None => "set policy to local".into(),
+    };
+    Finding {
+        rule: Rule::Tunnelling,
+        severity: Severity::warning_if(passes || opted_out.is_none()),
+        message: format!(
+            "`{a}` meets `{b}` at {speed:.0} m/s, which is {} a step against {} to the middle of the thicker, so it can {}",
+            length(travel),
+            length(limit),
+            if passes { "pass through" } else { "sink deep" }
+        ),
+        fix: format!("{cure}, or keep the pair under {:.1} m/s with max_speed", speed * limit / travel),
+        bodies: vec![a, b],
+        value: travel,
+        limit,
+        unit: "m",
+    }
+}

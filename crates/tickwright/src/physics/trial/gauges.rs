@@ -1,0 +1,118 @@
+//! Overlap and stretch, in metres. What a world starts with is its author's doing, and is told apart.
+
+use super::super::dim::rapier::prelude::*;
+use super::super::overlap::visit_overlaps;
+use super::super::{Map, Overlap};
+use super::Take;
+
+pub(crate) struct Overlaps {
+    /// The pairs that started too deep, until they have come apart.
+    pub(crate) from_start: Map<[ColliderHandle; 2], Overlap>,
+    /// The depth that the ticker is to stay within.
+    pub(crate) limit: f32,
+}
+
+impl Overlaps {
+    pub(crate) fn new(take: &Take) -> Self {
+        let allowed = take.world.integration_parameters.normalized_allowed_linear_error;
+        let limit = (2.0 * take.ticker.settings().tolerance).max(allowed + 0.01);
+        let mut overlaps = Self { from_start: Map::default(), limit };
+        let deep = overlaps.measure(take).into_iter().filter(|overlap| overlap.depth > limit);
+        overlaps.from_start = deep.map(|overlap| (key(&overlap), overlap)).collect();
+        overlaps
+    }
+
+    pub(crate) fn measure(&mut self, take: &Take) -> Vec<Overlap> {
+        let mut all = Vec::new();
+        visit_overlaps(take.view(), take.game.hooks(), |mut overlap| {
+            overlap.depth /= take.unit();
+            all.push(overlap);
+        });
+        let started = std::mem::take(&mut self.from_start);
+        all.retain(|overlap| {
+            let lasts = overlap.depth > self.limit / 2.0 && started.contains_key(&key(overlap));
+            self.from_start.extend(lasts.then_some((key(overlap), *overlap)));
+            !lasts
+        });
+        all
+    }
+
+    pub(crate) fn deepest(&mut self, take: &Take) -> Option<Overlap> {
+        self.measure(take).into_iter().max_by(|a, b| a.depth.total_cmp(&b.depth))
+    }
+}
+
+fn key(overlap: &Overlap) -> [ColliderHandle; 2] {
+    [overlap.a.collider, overlap.b.collider]
+}
+
+/// A joint that starts apart gets this many seconds to close.
+const CLOSING: f32 = 1.0;
+
+pub(crate) struct Stretches {
+    pub(crate) from_start: Map<ImpulseJointHandle, ()>,
+}
+
+impl Stretches {
+    pub(crate) fn new(take: &Take) -> Self {
+        let apart = take.world.impulse_joints.iter().filter(|(_, joint)| stretch(take, joint) > 0.005);
+        Self { from_start: apart.map(|(handle, _)| (handle, ())).collect() }
+    }
+
+    pub(crate) fn measure<'a>(
+        &'a self,
+        take: &'a Take,
+    ) -> impl Iterator<Item = (ImpulseJointHandle, [RigidBodyHandle; 2], f32)> + 'a {
+        (take.world.impulse_joints.iter())
+            .filter(|(handle, _)| take.seconds() > CLOSING || !self.from_start.contains_key(handle))
+            .map(|(handle, joint)| (handle, [joint.body1(), joint.body2()], stretch(take, joint)))
+    }
+
+    pub(crate) fn widest(&self, take: &Take) -> Option<([RigidBodyHandle; 2], f32)> {
+        self.measure(take).map(|(_, bodies, gap)| (bodies, gap)).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+/// How far a joint's anchors are from where its locks and limits allow. One that was made soft has no stretch.
+fn stretch(take: &Take, joint: &ImpulseJoint) -> f32 {
+    let data = &joint.data;
+    let [a, b] = [joint.body1(), joint.body2()].map(|body| &take.world.bodies[body]);
+    let soft = data.softness.natural_frequency < GenericJoint::default().softness.natural_frequency;
+    if soft || !(data.is_enabled() && a.is_enabled() && b.is_enabled() && (a.is_dynamic() || b.is_dynamic()))
+    {
+        return 0.0;
+    }
+    let offset =
+        (a.position() * data.local_frame1).inverse_transform_point(b.position() * data.local_anchor2());
+    let (mut squared, mut coupled, mut reach) = (0.0, 0.0, None);
+    for (axis, along) in offset.to_array().into_iter().enumerate() {
+        let has = |mask: JointAxesMask| mask.bits() >> axis & 1 == 1;
+        let JointLimits { min, max, .. } = data.limits[axis];
+        if has(data.locked_axes) {
+            squared += along * along;
+        } else if has(data.coupled_axes) {
+            coupled += along * along;
+            reach = reach.or(has(data.limit_axes).then_some(max));
+        } else if has(data.limit_axes) {
+            let beyond = (along - max).max(min - along).max(0.0);
+            squared += beyond * beyond;
+        }
+    }
+    let beyond = reach.map_or(0.0, |reach: f32| (f32::sqrt(coupled) - reach).max(0.0));
+    (squared + beyond * beyond).sqrt() / take.unit()
+}
+
+/// The longest side of the box around a body's colliders, in its own axes and the world's units.
+pub(crate) fn size(world: &PhysicsWorld, body: &RigidBody) -> f32 {
+    let boxes = body.colliders().iter().map(|&collider| &world.colliders[collider]).map(|collider| {
+        collider.shape().compute_aabb(&collider.position_wrt_parent().copied().unwrap_or_default())
+    });
+    let around = boxes.reduce(|a, b| Aabb::new(a.mins.min(b.mins), a.maxs.max(b.maxs)));
+    around.map_or(0.0, |around| around.extents().max_element())
+}
+
+/// Whether the last tick left every number finite. Rapier disables a body whose numbers are not.
+pub(crate) fn is_finite(take: &Take) -> bool {
+    take.world.physics_pipeline.quarantine().is_empty()
+        && take.awake().all(|(_, body)| body.position().is_finite() && body.linvel().is_finite())
+}

@@ -1,0 +1,98 @@
+//! Pairs that are about to meet too fast for the policy and the CCD modes in force.
+
+use super::super::dim::rapier::prelude::*;
+use super::super::planner::{self, Limits, Mover};
+use super::super::survey::{MAX_TURN, Outlook, Survey, collide};
+use super::super::tuning::thickness;
+use super::super::{Map, Party};
+use super::Take;
+use crate::{Ccd, Policy};
+
+/// Lengths are in metres.
+pub(crate) struct Hazard {
+    /// The faster side first.
+    pub(crate) pair: [Party; 2],
+    pub(crate) speed: f32,
+    /// How far the pair closes in a step.
+    pub(crate) travel: f32,
+    /// Half the thickness of the thicker side.
+    pub(crate) limit: f32,
+    /// Whether a step can take one's middle past the other's.
+    pub(crate) passes: bool,
+    /// The body whose `Ccd` leaves the pair out, if the policy would have kept it solid.
+    pub(crate) opted_out: Option<RigidBodyHandle>,
+}
+
+#[derive(Default)]
+pub(crate) struct Hazards {
+    survey: Survey,
+    pub(crate) worst: Map<[Option<RigidBodyHandle>; 2], Hazard>,
+    /// Whether any pair closed faster than one step's contacts hold. Planned policies are not asked.
+    pub(crate) saw_fast_pair: bool,
+}
+
+impl Hazards {
+    /// Looks at the tick that is about to run.
+    pub(crate) fn look(&mut self, take: &Take) {
+        let (world, settings, overrides) = (take.view(), take.ticker.settings(), take.ticker.overrides());
+        let planned = matches!(settings.policy, Policy::Local | Policy::Adaptive);
+        if planned && overrides.bodies.values().all(|body| body.ccd == Ccd::All) {
+            return;
+        }
+        let (unit, prediction) = (take.unit(), world.parameters.prediction_distance());
+        let tolerance = settings.tolerance * unit;
+        let limits = Limits { tolerance, prediction: prediction.max(tolerance / 2.0) };
+        self.survey.refresh(world, Outlook { limits, time: take.dt, spin_cap: MAX_TURN / take.dt });
+        let calm = |a: &Mover, b: &Mover| planner::plainly_calm(a, b, limits, take.dt);
+        self.survey.visit_pairs(world, calm, |pair, [a, b]| {
+            let colliders = pair.map(|collider| &world.colliders[collider]);
+            let bodies = colliders.map(|collider| world.body_of(collider));
+            let level = bodies.map(|body| body.is_none_or(RigidBody::is_fixed));
+            let opted_out = (0..2).find_map(|own| {
+                let body = colliders[own].parent();
+                let ccd = overrides.body(body).ccd;
+                body.filter(|_| ccd == Ccd::Off || ccd == Ccd::Level && !level[1 - own])
+            });
+            if planned && opted_out.is_none() || !collide(world, take.game.hooks(), pair) {
+                return;
+            }
+            let Some(meeting) = planner::meeting(a, b, 0.0, tolerance / 8.0, take.dt) else { return };
+            let whole = meeting.closing_speed * take.dt;
+            self.saw_fast_pair |= whole > limits.prediction + tolerance;
+            let steps = match settings.policy {
+                Policy::Fixed(steps) => steps,
+                Policy::Uniform if opted_out.is_none() => settings.uniform_max_steps,
+                _ => 1,
+            };
+            // Rapier sweeps any fast body against the level, and a body with its CCD flag against one without.
+            let [flag_a, flag_b] = bodies.map(|body| body.is_some_and(RigidBody::is_ccd_enabled));
+            let swept = !planned
+                && world.parameters.max_ccd_substeps > 0
+                && (level.contains(&true) || flag_a != flag_b);
+            let predicted = bodies.iter().flatten().any(|body| body.soft_ccd_prediction() >= whole);
+            let [half_a, half_b] = colliders.map(|collider| thickness(collider, world.parameters) / 2.0);
+            let (travel, limit) = (whole / steps as f32, half_a.max(half_b).max(limits.prediction));
+            let key = colliders.map(Collider::parent);
+            if swept
+                || predicted
+                || travel <= limit
+                || self.worst.get(&key).is_some_and(|old| old.travel * unit >= travel)
+            {
+                return;
+            }
+            let mut pair = pair.map(|collider| Party::of(world.colliders, collider));
+            if a.motion.velocity.length() < b.motion.velocity.length() {
+                pair.reverse();
+            }
+            let hazard = Hazard {
+                pair,
+                speed: meeting.closing_speed / unit,
+                travel: travel / unit,
+                limit: limit / unit,
+                passes: travel > half_a + half_b,
+                opted_out: opted_out.filter(|_| planned),
+            };
+            self.worst.insert(key, hazard);
+        });
+    }
+}

@@ -1,0 +1,85 @@
+//! The stress test's made-up frames. At any pace the game must stay the same, and its loop must keep up.
+
+use super::super::{Tick, state_hash};
+use super::stress::unfailed;
+use super::{Take, Trial};
+use crate::tuning::{Check, Provocation, Verdict};
+
+/// Under load, a frame of more seconds than this is a spiral: each is longer for the ticks of the last.
+const SPIRAL: f64 = 0.5;
+
+pub(super) struct Pace {
+    name: &'static str,
+    about: &'static str,
+    /// Whether the game should run at full speed.
+    keeps_time: bool,
+    /// A frame's length, from its number and the game time that the frame before it ran.
+    length: fn(&mut fastrand::Rng, usize, f64) -> f64,
+}
+
+pub(super) const PACES: [Pace; 5] = [
+    Pace { name: "low-fps", about: "20 frames a second", keeps_time: true, length: |_, _, _| 1.0 / 20.0 },
+    Pace { name: "high-fps", about: "240 frames a second", keeps_time: true, length: |_, _, _| 1.0 / 240.0 },
+    Pace {
+        name: "uneven-fps",
+        about: "frames of 2 to 40 ms",
+        keeps_time: true,
+        length: |random, _, _| 0.002 + random.f64() * 0.038,
+    },
+    Pace {
+        name: "hitches",
+        about: "a hitch of up to a second in every 20 frames",
+        keeps_time: false,
+        length: |random, frame, _| if frame % 20 == 5 { 0.2 + random.f64() * 0.8 } else { 1.0 / 60.0 },
+    },
+    Pace {
+        name: "load",
+        about: "ticks that take 1.5 times their length",
+        keeps_time: false,
+        length: |_, _, ran| 0.01 + 1.5 * ran,
+    },
+];
+
+/// `hashes` are those after each tick of a run with no frames.
+pub(super) fn check(trial: &Trial, pace: &Pace, hashes: &[u64], random: &mut fastrand::Rng) -> Check {
+    let Take { mut world, mut ticker, mut game, dt, .. } = trial.take();
+    // The game is borrowed mutably during a frame, so its hooks come from a second copy.
+    let hooked = (trial.game)();
+    let (mut lengths, mut seen, mut dropped, mut ran) = (Vec::new(), Vec::new(), 0.0, 0.0);
+    while seen.len() <= hashes.len() {
+        let length = (pace.length)(random, lengths.len(), ran);
+        lengths.push(length);
+        let on_tick = |tick: &mut Tick<'_, _>| {
+            seen.push(state_hash(tick.world));
+            game.on_tick(tick);
+        };
+        let frame = match hooked.hooks() {
+            Some(hooks) => ticker.advance_with(&mut world, length, hooks, &(), on_tick),
+            None => ticker.advance(&mut world, length, on_tick),
+        };
+        dropped += frame.dropped();
+        ran = f64::from(frame.ticks()) * f64::from(dt);
+    }
+    let longest = lengths.iter().copied().fold(0.0, f64::max);
+    let (about, most) = (pace.about, ticker.settings().max_ticks_per_frame);
+    let (ticks, fault) = match hashes.iter().zip(&seen[1..]).position(|(wanted, seen)| wanted != seen) {
+        Some(tick) => (tick + 1, format!("the game differs from tick {} on", tick + 1)),
+        None if pace.keeps_time && dropped > 0.0 => {
+            (hashes.len(), format!("{dropped:.2} s dropped, so it runs slow: max_ticks_per_frame is {most}"))
+        }
+        None if pace.name == "load" && longest > SPIRAL.max(4.0 * f64::from(dt)) => {
+            (hashes.len(), format!("frames grow to {longest:.2} s: max_ticks_per_frame is {most}"))
+        }
+        None => {
+            let observed = format!("{about}: the same game, {dropped:.2} s dropped");
+            return unfailed(pace.name, Verdict::Passed, observed);
+        }
+    };
+    Check {
+        name: pace.name,
+        verdict: Verdict::Failed,
+        observed: format!("{about}: {fault}"),
+        ticks: ticks as u64,
+        provocation: Some(Provocation::Frames { lengths }),
+    }
+}

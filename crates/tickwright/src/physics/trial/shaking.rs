@@ -1,0 +1,80 @@
+//! Follows one point of each awake body, to tell shaking from moving and from lying still.
+
+use super::super::Map;
+use super::super::dim::rapier::prelude::*;
+use super::{Take, size};
+
+/// Shaking is judged over stretches of this many seconds, and must last for two of them.
+const WINDOW: f64 = 0.5;
+/// How often a point must turn back in a window. A swing or a spring does so less often.
+const TURNS: u32 = 6;
+/// A body whose point stays within this many metres is in its place.
+const PLACE: f32 = 0.02;
+
+#[derive(Default)]
+pub(crate) struct Track {
+    /// Off the body's centre and its axes, so that turning moves it.
+    marker: Vector,
+    last: Vector,
+    stride: Vector,
+    window_start: Vector,
+    path: f32,
+    turns: u32,
+    earlier_shaking: f32,
+    place: Vector,
+    /// The tick in which it was last awake.
+    pub(crate) seen: u64,
+    /// The fastest that it shook, in metres a second.
+    pub(crate) jitter: f32,
+    /// For how many seconds it has been in its place and not ready to sleep.
+    pub(crate) restless: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Shaking(pub(crate) Map<RigidBodyHandle, Track>);
+
+impl Shaking {
+    pub(crate) fn after_tick(&mut self, take: &Take) {
+        let window = take.ticks_in(WINDOW).max(u64::from(TURNS) + 2);
+        for (handle, body) in take.awake() {
+            let track = self.0.entry(handle).or_insert_with(|| {
+                let askew = Vector::from_slice(&[0.25, 0.18, 0.13]);
+                Track {
+                    marker: body.local_center_of_mass() + askew * size(&take.world, body),
+                    ..Track::default()
+                }
+            });
+            let point = body.position() * track.marker;
+            if track.seen == 0 || track.seen + 1 != take.ticks {
+                let (marker, jitter) = (track.marker, track.jitter);
+                *track = Track {
+                    marker,
+                    jitter,
+                    last: point,
+                    window_start: point,
+                    place: point,
+                    ..Track::default()
+                };
+            }
+            let stride = point - track.last;
+            track.turns += u32::from(stride.dot(track.stride) < 0.0);
+            track.path += stride.length();
+            (track.last, track.stride, track.seen) = (point, stride, take.ticks);
+            track.restless += take.dt;
+            if point.distance(track.place) > PLACE * take.unit() || body.activation().is_eligible_for_sleep()
+            {
+                (track.place, track.restless) = (point, 0.0);
+            }
+            if take.ticks.is_multiple_of(window) {
+                let shakes = track.turns >= TURNS && point.distance(track.window_start) < track.path / 2.0;
+                let speed = if shakes { track.path / (window as f32 * take.dt) / take.unit() } else { 0.0 };
+                track.jitter = track.jitter.max(speed.min(track.earlier_shaking));
+                (track.earlier_shaking, track.window_start, track.path, track.turns) = (speed, point, 0.0, 0);
+            }
+        }
+    }
+
+    pub(crate) fn worst(&self) -> f32 {
+        self.0.values().map(|track| track.jitter).fold(0.0, f32::max)
+    }
+}

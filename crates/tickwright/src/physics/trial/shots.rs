@@ -1,0 +1,158 @@
+//! The stress test's small fast balls, thrown at the thinnest colliders.
+
+use super::super::Party;
+use super::super::dim::{parry, rapier::prelude::*};
+use super::super::survey::collide;
+use super::super::tuning::thickness;
+use super::super::world::{collider_pose, is_live};
+use super::stress::unfailed;
+use super::{Overlaps, Take, Trial, length, padded, random_vector};
+use crate::tuning::{Check, Provocation, StressTest, Verdict};
+
+/// How many of the level's colliders are shot at, and how many of the others.
+const TARGETS: usize = 3;
+/// In metres a second.
+const SPEEDS: [f32; 3] = [20.0, 80.0, 300.0];
+/// In metres.
+const RADIUS: f32 = 0.04;
+/// How often to look for a clear line of fire.
+const AIMS: usize = 12;
+const TICKS: u64 = 4;
+
+struct Shot {
+    position: Vector,
+    velocity: Vector,
+    mass: f32,
+}
+
+pub(super) fn check(trial: &Trial, test: &StressTest, random: &mut fastrand::Rng) -> Check {
+    let start = trial.take();
+    let (mut fired, mut failed, mut deepest, mut first) = (0, 0, 0.0_f32, None);
+    for target in targets(&start) {
+        for speed in SPEEDS {
+            let Some(shot) = (0..AIMS).find_map(|_| aim(&start, target, speed, random)) else { continue };
+            let Some((depth, passed, ticks)) = fire(trial.take(), target, &shot) else { continue };
+            fired += 1;
+            deepest = deepest.max(depth);
+            if passed || depth > test.max_overlap {
+                failed += 1;
+                let name = start.party_name(Party::of(&start.world.colliders, target));
+                let fault =
+                    if passed { "passed through".into() } else { format!("sank {} in", length(depth)) };
+                first.get_or_insert((format!("one at {speed} m/s at `{name}` {fault}"), ticks, shot));
+            }
+        }
+    }
+    match first {
+        None if fired == 0 => unfailed("shots", Verdict::Skipped, "no solid collider is in the clear"),
+        None => {
+            let observed = format!("{fired} shots were stopped, at most {} deep", length(deepest));
+            unfailed("shots", Verdict::Passed, observed)
+        }
+        Some((fault, ticks, Shot { position, velocity, mass })) => Check {
+            name: "shots",
+            verdict: Verdict::Failed,
+            observed: format!("{failed} of {fired} shots failed: {fault}"),
+            ticks,
+            provocation: Some(Provocation::Shot {
+                position: padded(position),
+                velocity: padded(velocity),
+                radius: RADIUS * start.unit(),
+                mass,
+            }),
+        },
+    }
+}
+
+/// Rapier panics when a ball moves on voxels, and a half-space has no far side.
+fn targets(take: &Take) -> Vec<ColliderHandle> {
+    let world = take.view();
+    let mut all: Vec<_> = (world.colliders.iter())
+        .filter(|(_, collider)| !collider.is_sensor() && is_live(collider, world.body_of(collider)))
+        .filter(|(_, collider)| {
+            !matches!(collider.shape().shape_type(), ShapeType::Voxels | ShapeType::HalfSpace)
+        })
+        .map(|(handle, collider)| (handle, thickness(collider, world.parameters)))
+        .collect();
+    all.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let is_level =
+        |handle: &ColliderHandle| world.body_of(&world.colliders[*handle]).is_none_or(RigidBody::is_fixed);
+    let (level, moving): (Vec<_>, Vec<_>) = all.into_iter().map(|(handle, _)| handle).partition(is_level);
+    level.into_iter().take(TARGETS).chain(moving.into_iter().take(TARGETS)).collect()
+}
+
+/// A shot across the target's thinnest side that meets it in the first tick, if it starts in the clear.
+fn aim(take: &Take, target: ColliderHandle, speed: f32, random: &mut fastrand::Rng) -> Option<Shot> {
+    let (world, radius, speed) = (take.view(), RADIUS * take.unit(), speed * take.unit());
+    let collider = &world.colliders[target];
+    let body = world.body_of(collider);
+    let (pose, bounds) = (collider_pose(collider, body), collider.shape().compute_local_aabb());
+    let mut across = Vector::ZERO;
+    across[bounds.extents().min_position()] = if random.bool() { 1.0 } else { -1.0 };
+    let direction = (across + random_vector(random) * 0.2).normalize();
+    let through = bounds.center() + bounds.half_extents() * random_vector(random) * 0.5;
+    let reach = bounds.extents().length() + radius;
+    let ray = Ray::new(through - direction * reach, direction);
+    let hit = pose * ray.point_at(collider.shape().cast_local_ray(&ray, 2.0 * reach, true)?);
+    let direction = pose.rotation * direction;
+    // Beside a neighbour, only a start that is close to the target is clear.
+    let run_up = speed * take.dt * 0.5 * random.f32() * random.f32();
+    let position = hit - direction * (2.0 * radius + run_up);
+    let (ball, place) = (Ball::new(radius), Pose::from_translation(position));
+    let blocked = world.colliders.iter().filter(|(_, other)| !other.is_sensor()).any(|(_, other)| {
+        let pose = collider_pose(other, world.body_of(other));
+        parry::query::intersection_test(&place, &ball, &pose, other.shape())
+            .is_ok_and(|found| found.intersecting)
+    });
+    let velocity = direction * speed + body.map_or(Vector::ZERO, RigidBody::linvel);
+    let mass =
+        body.filter(|body| body.is_dynamic() && body.mass() > 0.0).map_or(0.02, |body| body.mass() / 20.0);
+    (!blocked && position.is_finite() && velocity.is_finite()).then_some(Shot {
+        position,
+        velocity,
+        mass: mass.min(0.02),
+    })
+}
+
+/// The shot's deepest overlap, whether it passed through, and the tick of the worse. `None` if the two can't collide.
+fn fire(mut take: Take, target: ColliderHandle, shot: &Shot) -> Option<(f32, bool, u64)> {
+    let mut overlaps = Overlaps::new(&take);
+    let body =
+        RigidBodyBuilder::dynamic().translation(shot.position).linvel(shot.velocity).gravity_scale(0.0);
+    let (ball, collider) =
+        take.world.insert(body, ColliderBuilder::ball(RADIUS * take.unit()).mass(shot.mass));
+    if !collide(take.view(), take.game.hooks(), [target, collider]) {
+        return None;
+    }
+    let in_target = |take: &Take| {
+        let target = take.world.colliders.get(target)?;
+        let pose = collider_pose(target, take.view().body_of(target));
+        Some(pose.inverse_transform_point(take.world.bodies.get(ball)?.translation()))
+    };
+    let mut worst = (0.0, false, 1);
+    for _ in 0..TICKS {
+        take.play();
+        let Some(from) = in_target(&take) else { break };
+        let report = take.step();
+        let Some(to) = in_target(&take) else { break };
+        let own = overlaps
+            .measure(&take)
+            .into_iter()
+            .filter(|overlap| [overlap.a, overlap.b].iter().any(|side| side.collider == collider));
+        let depth = own.map(|overlap| overlap.depth).fold(0.0, f32::max);
+        if depth > worst.0 {
+            worst = (depth, false, take.ticks);
+        }
+        let struck = &take.world.colliders[target];
+        let felt =
+            report.events().iter().any(|event| event.a.collider == collider || event.b.collider == collider);
+        let unturned =
+            take.world.bodies[ball].linvel().normalize_or_zero().dot(shot.velocity.normalize()) > 0.9999;
+        let crossed = struck.shape().intersects_local_ray(&Ray::new(from, to - from), 1.0);
+        // One that is still inside will show its depth, and one that Rapier's CCD stopped has yet to be turned.
+        if !felt && unturned && crossed && depth == 0.0 && worst.0 == 0.0 {
+            return Some((depth, true, take.ticks));
+        }
+    }
+    Some(worst)
+}

@@ -1,0 +1,96 @@
+//! The stress test.
+
+use super::{Overlaps, Stretches, Take, Trial, is_finite, length, pacing, shots, shoves};
+use crate::Error;
+use crate::tuning::{Check, Provocation, StressTest, Verdict};
+
+impl Trial {
+    /// Runs the copy as it is, at awkward frame rates and under load, shoots at its thinnest colliders, and
+    /// shoves its stacks and joints. Gives a line for each; the same ones for the same seed.
+    pub fn stress(&self, test: &StressTest) -> Result<Vec<Check>, Error> {
+        test.check()?;
+        let mut take = self.take().checked()?;
+        let mut random = fastrand::Rng::with_seed(test.seed);
+        let mut strain = Strain::new(&take, test);
+        let ticks = take.ticks_in(test.seconds).max(1);
+        let mut hashes = Vec::new();
+        let parts = pacing::PACES.len() + 4;
+        for tick in 0..ticks {
+            take.tick();
+            strain.after_tick(&take);
+            hashes.push(super::super::state_hash(&take.world));
+            self.tell_progress(tick as usize, parts * ticks as usize);
+        }
+        let mut checks = vec![strain.check("as-it-is", String::new(), None)];
+        for (done, pace) in pacing::PACES.iter().enumerate() {
+            checks.push(pacing::check(self, pace, &hashes, &mut random));
+            self.tell_progress(done + 2, parts);
+        }
+        checks.push(shots::check(self, test, &mut random));
+        self.tell_progress(parts - 2, parts);
+        checks.push(shoves::check(self, test, &mut random));
+        self.tell_progress(parts, parts);
+        Ok(checks)
+    }
+}
+
+pub(super) fn unfailed(name: &'static str, verdict: Verdict, observed: impl Into<String>) -> Check {
+    Check { name, verdict, observed: observed.into(), ticks: 0, provocation: None }
+}
+
+/// The worst that a run has come to.
+pub(super) struct Strain<'a> {
+    test: &'a StressTest,
+    overlaps: Overlaps,
+    stretches: Stretches,
+    pub(super) overlap: f32,
+    pub(super) stretch: f32,
+    /// The gravest breach of a limit: by what factor, in which tick, and in words.
+    breach: Option<(f32, u64, String)>,
+}
+
+impl<'a> Strain<'a> {
+    pub(super) fn new(take: &Take, test: &'a StressTest) -> Self {
+        let (overlaps, stretches) = (Overlaps::new(take), Stretches::new(take));
+        Self { test, overlaps, stretches, overlap: 0.0, stretch: 0.0, breach: None }
+    }
+
+    pub(super) fn after_tick(&mut self, take: &Take) {
+        let mut note = |factor: f32, words: &dyn Fn() -> String| {
+            if factor > self.breach.as_ref().map_or(1.0, |breach| breach.0) {
+                self.breach = Some((factor, take.ticks, words()));
+            }
+        };
+        if !is_finite(take) {
+            note(f32::INFINITY, &|| "a body's numbers stopped being finite".into());
+        }
+        if let Some(overlap) = self.overlaps.deepest(take) {
+            self.overlap = self.overlap.max(overlap.depth);
+            note(overlap.depth / self.test.max_overlap, &|| {
+                let [a, b] = [overlap.a, overlap.b].map(|party| take.party_name(party));
+                format!("`{a}` and `{b}` overlap by {}", length(overlap.depth))
+            });
+        }
+        if let Some((bodies, gap)) = self.stretches.widest(take) {
+            self.stretch = self.stretch.max(gap);
+            note(gap / self.test.max_stretch, &|| {
+                let [a, b] = bodies.map(|body| take.name(body));
+                format!("the joint of `{a}` and `{b}` opens by {}", length(gap))
+            });
+        }
+    }
+
+    pub(super) fn check(&self, name: &'static str, lead: String, provocation: Option<Provocation>) -> Check {
+        match &self.breach {
+            Some((_, ticks, words)) => {
+                let observed = format!("{lead}{words} in tick {ticks}");
+                Check { name, verdict: Verdict::Failed, observed, ticks: *ticks, provocation }
+            }
+            None => unfailed(name, Verdict::Passed, held(self.overlap, self.stretch)),
+        }
+    }
+}
+
+pub(super) fn held(overlap: f32, stretch: f32) -> String {
+    format!("overlap at most {}, stretch at most {}", length(overlap), length(stretch))
+}

@@ -1,0 +1,172 @@
+//! The tuner. It ranks by counted work, so its answer is the same on every machine.
+
+use super::super::dim::rapier::prelude::*;
+use super::super::{Map, Report};
+use super::{Hazards, Overlaps, Shaking, Stretches, Take, Trial, is_finite};
+use crate::clock::rate_of;
+use crate::tuning::{Candidate, Tuned, Tuner};
+use crate::{Error, Policy};
+
+const RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
+const ITERATIONS: [u32; 6] = [1, 2, 4, 8, 16, 32];
+/// What the rest of a step is taken to cost, in solver iterations.
+const OVERHEAD: u32 = 4;
+/// A body that ends within this many metres of its start stood. Cheaper settings must not make it fall.
+const STANDS: f32 = 0.1;
+
+struct Search<'a> {
+    trial: &'a Trial,
+    tuner: &'a Tuner,
+    /// The bodies that stand under the settings as they were.
+    standing: Vec<RigidBodyHandle>,
+    best: Option<Candidate>,
+    tried: u32,
+}
+
+/// A run, which was cut short if it could no longer win.
+struct Outcome {
+    candidate: Candidate,
+    capped: bool,
+    standing: Vec<RigidBodyHandle>,
+}
+
+impl Trial {
+    /// Searches the tick rate, solver iterations, tolerance and budget for the least work within the limits.
+    ///
+    /// Settings under which a body falls that stood before are refused. The policy stays as it is.
+    pub fn tune(&self, tuner: &Tuner) -> Result<Tuned, Error> {
+        tuner.check()?;
+        let take = self.take().checked()?;
+        let settings = self.ticker.settings();
+        let own = Candidate {
+            hz: settings.hz.or(rate_of(take.dt)).unwrap_or(60.0),
+            solver_iterations: take.world.integration_parameters.num_solver_iterations as u32,
+            tolerance: settings.tolerance,
+            budget: settings.budget,
+            ..Candidate::default()
+        };
+        let mut search = Search { trial: self, tuner, standing: Vec::new(), best: None, tried: 0 };
+        let Outcome { candidate: before, standing, .. } = search.run(own, true)?;
+        search.standing = standing;
+        search.best = Some(before)
+            .filter(|before| before.meets_limits && (tuner.keeps_hz || before.hz >= tuner.min_hz));
+
+        let mut rates = vec![own.hz];
+        if !tuner.keeps_hz {
+            rates.extend(RATES.into_iter().chain([tuner.min_hz]));
+            rates.retain(|&hz| hz >= tuner.min_hz);
+        }
+        let mut grid: Vec<_> =
+            rates.iter().flat_map(|&hz| ITERATIONS.map(|iterations| (hz, iterations))).collect();
+        let cost = |&(hz, iterations): &(f64, u32)| hz * f64::from(iterations + OVERHEAD);
+        grid.sort_by(|a, b| cost(a).total_cmp(&cost(b)).then(a.1.cmp(&b.1)));
+        grid.dedup();
+        for (done, &(hz, solver_iterations)) in grid.iter().enumerate() {
+            search.refine(Candidate { hz, solver_iterations, ..own })?;
+            self.tell_progress(done + 1, grid.len());
+        }
+        if let Some(best) = search.best.filter(|_| settings.policy == Policy::Local) {
+            search.run(Candidate { budget: (best.budget / 4).max(1), ..best }, false)?;
+        }
+        Ok(Tuned { before, after: search.best, tried: search.tried })
+    }
+}
+
+impl Search<'_> {
+    /// Tightens the tolerance and raises the budget for as long as overlap is what fails.
+    fn refine(&mut self, mut candidate: Candidate) -> Result<(), Error> {
+        let policy = self.trial.ticker.settings().policy;
+        if !matches!(policy, Policy::Local | Policy::Adaptive) {
+            return self.run(candidate, false).map(drop);
+        }
+        for share in [1.0, 0.5, 0.25] {
+            candidate.tolerance = (self.tuner.max_overlap * share).clamp(1e-4, 1.0);
+            let mut outcome = self.run(candidate, false)?;
+            if outcome.capped && outcome.candidate.overlap > self.tuner.max_overlap && policy == Policy::Local
+            {
+                outcome =
+                    self.run(Candidate { budget: candidate.budget.saturating_mul(8), ..candidate }, false)?;
+            }
+            if outcome.candidate.overlap <= self.tuner.max_overlap {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, settings: Candidate, to_the_end: bool) -> Result<Outcome, Error> {
+        self.tried += 1;
+        let mut take = self.trial.take();
+        take.ticker.set_settings(settings.apply_to(take.ticker.settings())?);
+        take.dt = take.ticker.dt(&mut take.world);
+        let (mut overlaps, stretches) = (Overlaps::new(&self.trial.take()), Stretches::new(&take));
+        let (mut shaking, mut hazards, mut capped) = (Shaking::default(), Hazards::default(), false);
+        let mut run =
+            Candidate { overlap: 0.0, stretch: 0.0, jitter: 0.0, broke: false, work: 0, ..settings };
+        let to_beat = self.best.map_or(u64::MAX, |best| best.work);
+        for _ in 0..take.ticks_in(self.tuner.seconds).max(1) {
+            take.play();
+            hazards.look(&take);
+            let report = take.step();
+            shaking.after_tick(&take);
+            capped |= report.capped();
+            run.work += body_steps(&take, &report) * u64::from(run.solver_iterations + OVERHEAD);
+            run.overlap = run.overlap.max(overlaps.deepest(&take).map_or(0.0, |overlap| overlap.depth));
+            run.stretch = run.stretch.max(stretches.widest(&take).map_or(0.0, |(_, gap)| gap));
+            run.jitter = shaking.worst();
+            run.broke |= !is_finite(&take)
+                || hazards.worst.values().any(|pair| pair.passes && pair.opted_out.is_none());
+            run.meets_limits = !run.broke
+                && run.overlap <= self.tuner.max_overlap
+                && run.stretch <= self.tuner.max_stretch
+                && run.jitter <= self.tuner.max_jitter;
+            if !to_the_end && (!run.meets_limits || run.work >= to_beat) {
+                return Ok(Outcome { candidate: run, capped, standing: Vec::new() });
+            }
+        }
+        let within = |handle: RigidBodyHandle, metres: f32| {
+            let start = self.trial.world.bodies[handle].translation();
+            take.world
+                .bodies
+                .get(handle)
+                .is_some_and(|body| body.translation().distance(start) < metres * take.unit())
+        };
+        if !to_the_end && self.standing.iter().all(|&body| within(body, 2.0 * STANDS)) {
+            self.best = Some(run);
+        }
+        let standing = self
+            .trial
+            .world
+            .bodies
+            .iter()
+            .map(|(body, _)| body)
+            .filter(|&body| within(body, STANDS))
+            .collect();
+        Ok(Outcome { candidate: run, capped, standing })
+    }
+}
+
+/// A report does not list a crash group's members, so they are taken to be the bodies of its fast pairs and
+/// those that ask for more steps, with all that is jointed to them.
+fn body_steps(take: &Take, report: &Report) -> u64 {
+    let (awake, steps) = (take.awake().count() as u64, u64::from(report.steps()));
+    if !report.is_cut() || report.whole_world() {
+        return awake * steps;
+    }
+    let joints = &take.world.impulse_joints;
+    let fast =
+        report.cuts().iter().flat_map(|cut| [cut.a, cut.b]).filter_map(|party| Some(take.dynamic(party)?.0));
+    let stiff = take.awake().map(|(body, _)| body).filter(|&body| {
+        take.ticker.body_settings(body).min_steps > 1
+            || joints.attached_joints(body).any(|(_, _, joint, _)| take.ticker.joint_min_steps(joint) > 1)
+    });
+    let mut members: Map<_, _> = fast.chain(stiff).map(|body| (body, ())).collect();
+    let mut next = 0;
+    while let Some((&body, ())) = members.get_index(next) {
+        let partners = joints.attached_joints(body).flat_map(|(a, b, ..)| [a, b]);
+        members
+            .extend(partners.filter(|&other| take.world.bodies[other].is_dynamic()).map(|other| (other, ())));
+        next += 1;
+    }
+    awake + members.len() as u64 * steps
+}

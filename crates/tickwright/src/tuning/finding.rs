@@ -1,0 +1,192 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use crate::Error;
+
+macro_rules! rules {
+    ($($(#[$doc:meta])* $rule:ident = $name:literal,)*) => {
+        /// What the doctor looks for. Each parses from and prints as a name that will not change.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $($(#[$doc])* $rule,)*
+        }
+
+        const RULES: &[(Rule, &str)] = &[$((Rule::$rule, $name),)*];
+    };
+}
+
+rules! {
+    /// A number of the world is infinite or not a number.
+    NotFinite = "not-finite",
+    /// Bodies are far larger or smaller than the tolerances suit.
+    Scale = "scale",
+    /// Two solid bodies are inside each other before the first tick.
+    StartsOverlapping = "starts-overlapping",
+    /// A pair that is not kept solid closes further in a step than it is thick.
+    Tunnelling = "tunnelling",
+    /// CCD or steps are paid for that nothing needs.
+    NeedlessCcd = "needless-ccd",
+    /// A body rests on or is jointed to one of under a tenth of its mass.
+    MassRatio = "mass-ratio",
+    /// One layer lists another that does not list it back.
+    OneWayLayer = "one-way-layer",
+    /// No collider is in a named layer.
+    UnusedLayer = "unused-layer",
+    /// A body stays in its place and stays awake.
+    NeverSleeps = "never-sleeps",
+    /// A body keeps turning back within a few ticks.
+    Jitter = "jitter",
+    /// A joint's anchors stay apart.
+    JointStretch = "joint-stretch",
+    /// Resting bodies stay inside each other.
+    SinkingStack = "sinking-stack",
+    /// Energy grows with nothing to drive it.
+    EnergyGain = "energy-gain",
+    /// A body falls on, below the whole level.
+    FellOutOfWorld = "fell-out-of-world",
+    /// A tick needed more steps than the settings allow.
+    StepCapReached = "step-cap-reached",
+    /// The game pushes a body in each frame rather than in each tick.
+    ForceOutsideTick = "force-outside-tick",
+    /// Frames keep dropping time.
+    DroppedTime = "dropped-time",
+    /// A body is drawn at its last pose while frames and ticks beat.
+    NoInterpolation = "no-interpolation",
+}
+
+impl Rule {
+    /// Every rule.
+    pub fn all() -> impl Iterator<Item = Self> {
+        RULES.iter().map(|&(rule, _)| rule)
+    }
+
+    /// Its name, such as `mass-ratio`.
+    pub fn name(self) -> &'static str {
+        RULES[self as usize].1
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::all().find(|rule| rule.name() == text).ok_or_else(|| Error::UnknownRule(text.to_owned()))
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// Merely wasteful, plainly chosen, or harmless while it was watched.
+    Note,
+    /// A player may see it.
+    Warning,
+    /// The simulation is broken.
+    Error,
+}
+
+impl Severity {
+    pub(crate) fn warning_if(harmful: bool) -> Self {
+        if harmful { Self::Warning } else { Self::Note }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["note", "warning", "error"][*self as usize])
+    }
+}
+
+/// One thing that the doctor found. Its texts hold the game's names as they are: escape them for a page.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule that found it.
+    pub rule: Rule,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The bodies' names. One that the game gave no name is `body` and the index in its handle.
+    pub bodies: Vec<String>,
+    /// What was measured, in `unit`.
+    pub value: f32,
+    /// What the rule holds it against.
+    pub limit: f32,
+    /// Such as `m` or `m/s`. Lengths are in metres, whatever the world's `length_unit`.
+    pub unit: &'static str,
+    /// What was seen.
+    pub message: String,
+    /// What to change.
+    pub fix: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]: {}\n  fix: {}", self.severity, self.rule, self.message, self.fix)
+    }
+}
+
+/// How long the doctor watches, and which rules it leaves out.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Doctor {
+    pub(crate) seconds: f64,
+    pub(crate) silenced: Vec<Rule>,
+}
+
+impl Default for Doctor {
+    fn default() -> Self {
+        Self { seconds: 10.0, silenced: Vec::new() }
+    }
+}
+
+/// A rule gives no more findings than this: the worst ones.
+const SHOWN: usize = 5;
+
+impl Doctor {
+    /// How long to watch, in seconds of game time, up to 3,600. Default: 10.
+    pub fn seconds(self, seconds: f64) -> Self {
+        Self { seconds, ..self }
+    }
+
+    /// Leaves out a rule.
+    pub fn silence(mut self, rule: Rule) -> Self {
+        self.silenced.push(rule);
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        super::check_seconds(self.seconds)
+    }
+
+    /// The findings to give, the gravest first.
+    pub(crate) fn sift(&self, mut all: Vec<Finding>) -> Vec<Finding> {
+        all.retain(|finding| !self.silenced.contains(&finding.rule));
+        all.sort_by(|a, b| {
+            b.severity.cmp(&a.severity).then(a.rule.cmp(&b.rule)).then(b.value.total_cmp(&a.value))
+        });
+        let mut shown = Vec::new();
+        for alike in all.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule)) {
+            shown.extend(alike.iter().take(SHOWN).cloned());
+            if let Some(last) = shown.last_mut().filter(|_| alike.len() > SHOWN) {
+                last.message += &format!(" ({} more like this)", alike.len() - SHOWN);
+            }
+        }
+        shown
+    }
+}

@@ -1,0 +1,16 @@
+//! What the doctor, the stress test and the tuner are asked, and what they answer, in either dimension.
+//! A `Trial`, in `dim2` or `dim3`, runs them on a copy of a world.
+
+mod finding;
+mod stress;
+mod tuner;
+
+pub use finding::{Doctor, Finding, Rule, Severity};
+pub use stress::{Check, Provocation, StressTest, Verdict};
+pub use tuner::{Candidate, Tuned, Tuner};
+
+use crate::Error;
+
+fn check_seconds(seconds: f64) -> Result<(), Error> {
+    Error::check("seconds", seconds, (0.0..=3600.0).contains(&seconds), "from 0 to 3600")
+}
