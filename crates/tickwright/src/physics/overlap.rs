@@ -46,8 +46,13 @@ pub(super) fn visit_overlaps(world: View, hooks: Option<&dyn PhysicsHooks>, mut 
     let mut near = Vec::new();
     for (a, _) in world.colliders.iter() {
         let Some(first) = bare(a) else { continue };
-        survey.within(world, &first.swept_box(0.0, 0.0), &mut near);
-        for &b in near.iter().filter(|&&b| id(b) > id(a) && collide(world, hooks, [a, b])) {
+        survey.within(
+            world,
+            &first.swept_box(0.0, 0.0),
+            |b| id(b) > id(a) && collide(world, hooks, [a, b]),
+            &mut near,
+        );
+        for &b in &near {
             let depth = bare(b).and_then(|second| planner::gap(&first, &second, 0.0)).map_or(0.0, |gap| -gap);
             if depth > 0.0 {
                 visit(Overlap { a: Party::of(world.colliders, a), b: Party::of(world.colliders, b), depth });
