@@ -164,7 +164,7 @@ impl SettingsBuilder {
 
     /// Rapier's solver iterations in a step, from 1 to 256. Default: the world's own, 4 in a new world.
     ///
-    /// Raise it if stacks sink or jitter and joints stretch all over the world. For one chain or ragdoll,
+    /// Raise it if stacks wobble or joints stretch all over the world. For one chain or ragdoll,
     /// [`min_steps`](crate::BodySettings::min_steps) is cheaper.
     pub fn solver_iterations(mut self, iterations: u32) -> Self {
         self.0.solver_iterations = Some(iterations);

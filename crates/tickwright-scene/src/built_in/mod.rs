@@ -62,7 +62,7 @@ static ALL: [BuiltIn; 25] = [
         "2D, in pixels: a fast ball, thin rails, bumpers and scripted flippers",
     ),
     entry("pong", 300, arcade::pong, "2D, in pixels: a rally at 60 pixels a tick, a miss and a new serve"),
-    symptom("jitter", 240, symptoms::jitter, "symptom: a cab shakes on a spring with no damping"),
+    symptom("jitter", 600, symptoms::jitter, "symptom: two light links shake under a heavy load"),
     symptom("tunnelling", 30, symptoms::tunnelling, "symptom: a shot passes through a plate"),
     symptom(
         "exploding",

@@ -13,12 +13,19 @@ fn weightless(bodies: impl IntoIterator<Item = Body>) -> Scene {
 }
 
 pub(super) fn jitter() -> Scene {
-    let cab = Body::new("cab", Shape::Box([1.0; 3])).weighing(10.0).at([0.0, 1.5, 0.0]);
-    let mut scene = Scene::new([cab, ground(20.0)]);
-    let spring = JointKind::Spring { length: None, stiffness: 30_000.0, damping: 0.0 };
-    let mut mount = Joint::between(spring, None, Some("cab".into())).at([0.0, 3.0, 0.0]);
-    mount.anchor_b = Some([0.0, 1.5, 0.0]);
-    scene.joints.push(mount);
+    let names = ["upper", "lower", "load"];
+    let mut scene = Scene::default();
+    for (index, mass) in [1.0, 1.0, 500.0].into_iter().enumerate() {
+        let height = -0.5 * (index + 1) as f32;
+        let link = Body::new(names[index], Shape::Ball(0.1)).weighing(mass).moving([0.1, 0.0, 0.0]);
+        scene.bodies.push(link.at([0.0, height, 0.0]));
+        let above = index.checked_sub(1).map(|above| names[above].into());
+        scene.joints.push(Joint::between(JointKind::Ball, above, Some(names[index].into())).at([
+            0.0,
+            height + 0.25,
+            0.0,
+        ]));
+    }
     scene
 }
 

@@ -2,10 +2,13 @@
 
 mod bodies;
 mod built_in;
+mod capture;
 mod format;
 mod gltf_files;
 mod gltf_physics;
 mod joints;
 mod script;
 mod support;
+mod symptoms;
 mod toml_errors;
+mod writing;

@@ -9,7 +9,7 @@ use super::stepping::{Callbacks, Overrides, Stepper};
 use super::tuning::{self, Governor};
 use super::{AsWorld, Frame, Report, Tick, Touch};
 use crate::clock::{Clock, rate_of};
-use crate::{BodySettings, Error, Settings};
+use crate::{BodySettings, Ccd, Error, Settings};
 
 /// Owns the physics tick of one world.
 ///
@@ -70,6 +70,18 @@ impl Ticker {
     /// Sets a body's settings. They are dropped when the body is removed.
     pub fn set_body_settings(&mut self, body: RigidBodyHandle, settings: BodySettings) -> Result<(), Error> {
         self.stepper.overrides.set_body(body, settings)
+    }
+
+    /// What the colliders in these of Rapier's groups are kept solid against. Default: [`Ccd::All`].
+    ///
+    /// A collider in several groups gets the most that any of them asks for, and no more than its body allows.
+    pub fn set_layer_ccd(&mut self, layers: impl Into<Group>, ccd: Ccd) {
+        self.stepper.overrides.set_layer_ccd(layers.into(), ccd);
+    }
+
+    /// What a collider's groups let it be kept solid against.
+    pub fn layer_ccd(&self, collider: &Collider) -> Ccd {
+        self.stepper.overrides.layers.of(collider)
     }
 
     /// Asks for a least number of steps for a joint's bodies, as [`BodySettings::min_steps`] does.

@@ -37,6 +37,9 @@ pub(super) fn describe(
         .filter(|collider| collider.is_enabled())
     {
         let offset = collider.position_wrt_parent().copied().unwrap_or_default();
+        if ticker.layer_ccd(collider) != Ccd::All {
+            losses.note("the CCD mode of a layer is left out", name);
+        }
         parts.extend(parts::describe(name, collider, &offset, layering, losses));
     }
     let own: Own = stored(&ticker.body_settings(handle));

@@ -10,72 +10,62 @@ use crate::tuning::{Rule, Severity};
 
 /// A body that is this many metres below the level, and falls this many in a second, is lost.
 const LOST: f32 = 5.0;
+/// A body that crossed the level longer ago than this many seconds did not leave the world by that.
+const RECENT: f32 = 3.0;
 
 pub(super) struct Falls {
     down: Vector,
-    level: Vec<ColliderHandle>,
     /// How far down the level reaches.
     bottom: f32,
-    /// Where the bodies that were above that have last been so.
-    above: Map<RigidBodyHandle, Vector>,
-    /// Each body that went below: what it went through, if it did not go round, and whether they collide.
+    /// The centres of the awake bodies that are above that, before the tick.
+    above: Vec<(RigidBodyHandle, Vector)>,
+    /// When each body's centre last went into the level, into which piece, and whether the two collide.
+    crossed: Map<RigidBodyHandle, (f32, Party, bool)>,
+    /// Each body that went below, and the piece that it went through, if it did not go round.
     below: Map<RigidBodyHandle, Option<(Party, bool)>>,
 }
 
 impl Falls {
     pub(super) fn new(take: &Take) -> Self {
         let (world, down) = (take.view(), take.world.gravity.normalize_or_zero());
-        let (mut level, mut bottom) = (Vec::new(), f32::MIN);
-        for (handle, collider) in world.colliders.iter_enabled().filter(|(_, collider)| !collider.is_sensor())
-        {
+        let mut bottom = f32::MIN;
+        for (_, collider) in world.colliders.iter_enabled().filter(|(_, collider)| !collider.is_sensor()) {
             let body = world.body_of(collider);
-            if body.is_none_or(RigidBody::is_fixed) {
+            if body.is_none_or(RigidBody::is_fixed) && down != Vector::ZERO {
                 let pose = collider_pose(collider, body);
                 let bounds = match collider.shape().as_halfspace() {
                     Some(_) => Aabb::new(pose.translation, pose.translation),
                     None => collider.shape().compute_aabb(&pose),
                 };
                 bottom = bottom.max(bounds.center().dot(down) + bounds.half_extents().dot(down.abs()));
-                level.push(handle);
             }
         }
-        Self { down, level, bottom, above: Map::default(), below: Map::default() }
-    }
-
-    /// A piece of the level that is over a body both where it last was above the bottom and where it is now.
-    fn overhead(&self, take: &Take, body: &RigidBody, earlier: Vector) -> Option<(Party, bool)> {
-        let now = body.center_of_mass();
-        let places = [now, earlier + self.down * (now - earlier).dot(self.down)];
-        let covers = |handle: &&ColliderHandle| {
-            take.world.colliders.get(**handle).is_some_and(|piece| {
-                places.iter().all(|&place| {
-                    piece.shape().intersects_ray(piece.position(), &Ray::new(place, -self.down), f32::MAX)
-                })
-            })
-        };
-        let solid =
-            |piece| body.colliders().iter().any(|&own| collide(take.view(), take.game.hooks(), [own, piece]));
-        let pieces = self
-            .level
-            .iter()
-            .filter(covers)
-            .map(|&piece| (Party::of(&take.world.colliders, piece), solid(piece)));
-        pieces.min_by_key(|&(_, solid)| !solid)
+        Self { down, bottom, above: Vec::new(), crossed: Map::default(), below: Map::default() }
     }
 }
 
 impl Watcher for Falls {
     fn before_tick(&mut self, take: &Take) {
-        let above = take.awake().map(|(handle, body)| (handle, body.translation()));
-        self.above.extend(above.filter(|(_, place)| place.dot(self.down) < self.bottom));
+        let centres =
+            take.awake().map(|(handle, body)| (handle, body.position() * body.local_center_of_mass()));
+        self.above = centres.filter(|(_, centre)| centre.dot(self.down) < self.bottom).collect();
     }
 
     fn after_tick(&mut self, take: &Take, _: &Report) {
-        for (handle, body) in take.awake() {
-            if body.translation().dot(self.down) > self.bottom
-                && let Some(earlier) = self.above.swap_remove(&handle)
+        let level = take.world.query_pipeline_with_filter(QueryFilter::only_fixed().exclude_sensors());
+        for &(handle, from) in &self.above {
+            let Some(body) = take.world.bodies.get(handle) else { continue };
+            let way = body.center_of_mass() - from;
+            if way.dot(self.down) > 1e-3 * take.unit()
+                && let Some((piece, _)) = level.cast_ray(&Ray::new(from, way), 1.0, true)
             {
-                self.below.insert(handle, self.overhead(take, body, earlier));
+                let solid =
+                    body.colliders().iter().any(|&own| collide(take.view(), take.game.hooks(), [own, piece]));
+                self.crossed.insert(handle, (take.seconds(), Party::of(&take.world.colliders, piece), solid));
+            }
+            if body.center_of_mass().dot(self.down) >= self.bottom {
+                let crossed = self.crossed.get(&handle).filter(|crossed| take.seconds() - crossed.0 < RECENT);
+                self.below.insert(handle, crossed.map(|&(_, piece, solid)| (piece, solid)));
             }
         }
     }

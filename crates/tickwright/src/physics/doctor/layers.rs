@@ -52,7 +52,7 @@ impl Watcher for Groups<'_> {
             for (&(theirs, allows), &(refuser, refuser_moves)) in &self.seen {
                 // A filter that lets in all, or all but a few, leaves the choice to the other side.
                 let asks = wants & theirs != 0 && wants.count_ones() <= 24;
-                if asks && own != 0 && allows & own == 0 && (asker_moves || refuser_moves) {
+                if asks && own != 0 && own != theirs && allows & own == 0 && (asker_moves || refuser_moves) {
                     one_way.entry((self.name(own), self.name(wants & theirs))).or_insert([asker, refuser]);
                 }
             }

@@ -7,7 +7,7 @@ use super::{Finding, Overlaps, Report, Take, Watcher};
 use crate::tuning::{Rule, Severity};
 
 const RATIO: f32 = 10.0;
-/// Over this, a ratio is a warning although it held while it was watched.
+/// Over this, the ratio of a body to its support is a warning although it held while it was watched.
 const RISKY_RATIO: f32 = 100.0;
 /// In metres. A large body's joint may open by a hundredth of its size.
 const STRETCH: f32 = 0.01;
@@ -70,20 +70,17 @@ impl Loads {
         let lasting = self.uneven.iter().filter(|(_, uneven)| uneven.1 > LASTING / 3.0);
         lasting.map(move |(pair, &([heavy, light], _, jointed))| {
             let ([a, b], ratio) = (pair.map(|body| take.name(body)), heavy / light);
-            let braced = pair.iter().any(|&body| {
-                let mut joints = take.world.impulse_joints.attached_joints(body);
-                take.ticker.body_settings(body).min_steps > 1 || joints.any(|(_, _, joint, _)| take.ticker.joint_min_steps(joint) > 1)
-            });
             let gave = strained.contains_key(&pair[1]);
             Finding {
                 rule: Rule::MassRatio,
-                severity: Severity::warning_if(gave || ratio > RISKY_RATIO && !braced && !jointed),
+                severity: Severity::warning_if(gave || ratio > RISKY_RATIO && !jointed),
                 message: format!(
                     "`{a}` {} `{b}` with {ratio:.0} times its mass, over the {RATIO} that the solver holds well{}",
                     if jointed { "is jointed to" } else { "rests on" },
                     if gave { ", and it gives way" } else { "" }
                 ),
-                fix: format!("raise the mass of `{b}` to {:.3} or more, or raise the min_steps of `{a}`", heavy / RATIO),
+fix: format!("raise the mass of `{b}` to {:.3} or more, or {}", heavy / RATIO,
+ if jointed { format!("raise the min_steps of `{a}`") } else { format!("make `{a}` lighter") }),
                 bodies: vec![a, b],
                 value: ratio,
                 limit: RATIO,
@@ -172,14 +169,23 @@ impl Watcher for Loads {
             ));
         }
         for (overlap, depth) in self.sunk() {
-            let seen = "rest inside each other";
+            // Rapier's contacts are springs in proportion to the lighter mass, however often they are solved.
+            let sides = [overlap.a, overlap.b].into_iter().filter_map(|side| take.dynamic(side));
+            let Some((light, body)) = sides.min_by(|a, b| a.1.mass().total_cmp(&b.1.mass())) else {
+                continue;
+            };
+            let mass = body.mass() * (2.0 * depth / self.overlaps.limit).ceil();
+            let fix = format!(
+                "raise the mass of `{}` to {mass:.3}, or lighten what presses on it; more iterations do not help",
+                take.name(light)
+            );
             found.push(warning(
                 Rule::SinkingStack,
                 names(&overlap),
                 depth,
                 self.overlaps.limit,
-                seen,
-                stiffen.clone(),
+                "rest inside each other",
+                fix,
             ));
         }
         for (pair, gap, limit) in self.open() {

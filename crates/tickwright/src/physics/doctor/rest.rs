@@ -35,7 +35,7 @@ impl Watcher for Rest {
                     fix: if bouncy {
                         format!("lower the restitution of `{name}`")
                     } else {
-                        format!("damp its springs, even out the masses around it, or raise solver_iterations from {iterations}")
+                        format!("even out the masses around `{name}`, give it some drag and spin_drag, or raise solver_iterations from {iterations}")
                     },
                     bodies: vec![name],
                     value: track.jitter,
@@ -48,7 +48,7 @@ impl Watcher for Rest {
                 let (name, chosen) = (take.name(handle), body.activation().normalized_linear_threshold < 0.0);
                 found.push(Finding {
                     rule: Rule::NeverSleeps,
-                    severity: Severity::warning_if(!chosen),
+                    severity: Severity::warning_if(!chosen && track.jitter > JITTER),
                     message: format!(
                         "`{name}` has stayed in its place for {:.1} s, and keeps all that it touches awake",
                         track.restless

@@ -140,7 +140,8 @@ fn tunnelling(take: &Take, hazard: &Hazard) -> Finding {
     let &Hazard { pair, speed, travel, limit, passes, opted_out } = hazard;
     let [a, b] = pair.map(|party| take.party_name(party));
     let cure = match opted_out {
-        Some(body) => format!("set the ccd of `{}` to all", take.name(body)),
+        Some((side, false)) => format!("set the ccd of `{}` to all", take.party_name(side)),
+        Some((side, true)) => format!("set the ccd of the layer of `{}` to all", take.party_name(side)),
         None => "set policy to local".into(),
     };
     Finding {

@@ -13,19 +13,19 @@ use crate::{BodySettings, Ccd, Error, Settings};
 pub(crate) struct Overrides {
     pub(crate) bodies: Map<RigidBodyHandle, BodySettings>,
     pub(crate) joints: Map<ImpulseJointHandle, u32>,
-    pub(super) layers: LayerCcd,
+    pub(crate) layers: LayerCcd,
 }
 
 /// The bits of the collision groups whose colliders are kept solid against less than everything.
 #[derive(Clone, Copy, Default)]
-pub(super) struct LayerCcd {
-    not_all: u32,
+pub(crate) struct LayerCcd {
+    pub(crate) not_all: u32,
     off: u32,
 }
 
 impl LayerCcd {
     /// The most that any of a collider's groups asks for.
-    fn of(&self, collider: &Collider) -> Ccd {
+    pub(crate) fn of(&self, collider: &Collider) -> Ccd {
         let groups = collider.collision_groups().memberships.bits();
         if groups & !self.not_all != 0 || groups == 0 {
             Ccd::All
@@ -38,7 +38,6 @@ impl LayerCcd {
 }
 
 impl Overrides {
-    #[expect(dead_code)]
     pub(crate) fn set_layer_ccd(&mut self, layers: Group, ccd: Ccd) {
         let set = |bits: u32, on: bool| if on { bits | layers.bits() } else { bits & !layers.bits() };
         self.layers = LayerCcd {

@@ -19,8 +19,8 @@ pub(crate) struct Hazard {
     pub(crate) limit: f32,
     /// Whether a step can take one's middle past the other's.
     pub(crate) passes: bool,
-    /// The body whose `Ccd` leaves the pair out, if the policy would have kept it solid.
-    pub(crate) opted_out: Option<RigidBodyHandle>,
+    /// The side whose `Ccd` leaves out a pair that the policy would keep solid, and whether by its layer.
+    pub(crate) opted_out: Option<(Party, bool)>,
 }
 
 #[derive(Default)]
@@ -36,7 +36,10 @@ impl Hazards {
     pub(crate) fn look(&mut self, take: &Take) {
         let (world, settings, overrides) = (take.view(), take.ticker.settings(), take.ticker.overrides());
         let planned = matches!(settings.policy, Policy::Local | Policy::Adaptive);
-        if planned && overrides.bodies.values().all(|body| body.ccd == Ccd::All) {
+        if planned
+            && overrides.layers.not_all == 0
+            && overrides.bodies.values().all(|body| body.ccd == Ccd::All)
+        {
             return;
         }
         let (unit, prediction) = (take.unit(), world.parameters.prediction_distance());
@@ -49,9 +52,10 @@ impl Hazards {
             let bodies = colliders.map(|collider| world.body_of(collider));
             let level = bodies.map(|body| body.is_none_or(RigidBody::is_fixed));
             let opted_out = (0..2).find_map(|own| {
-                let body = colliders[own].parent();
-                let ccd = overrides.body(body).ccd;
-                body.filter(|_| ccd == Ccd::Off || ccd == Ccd::Level && !level[1 - own])
+                let leaves_out = |ccd| ccd == Ccd::Off || ccd == Ccd::Level && !level[1 - own];
+                let by_layer = leaves_out(overrides.layers.of(colliders[own]));
+                (by_layer || leaves_out(overrides.body(colliders[own].parent()).ccd))
+                    .then(|| (Party::of(world.colliders, pair[own]), by_layer))
             });
             if planned && opted_out.is_none() || !collide(world, take.game.hooks(), pair) {
                 return;

@@ -4,7 +4,7 @@ use super::super::Map;
 use super::super::dim::rapier::prelude::*;
 use super::{Take, size};
 
-/// Shaking is judged over stretches of this many seconds, and must last for two of them.
+/// Shaking is judged over stretches of this many seconds, and must last for three of them.
 const WINDOW: f64 = 0.5;
 /// How often a point must turn back in a window. A swing or a spring does so less often.
 const TURNS: u32 = 6;
@@ -20,7 +20,7 @@ pub(crate) struct Track {
     window_start: Vector,
     path: f32,
     turns: u32,
-    earlier_shaking: f32,
+    earlier_shaking: [f32; 2],
     place: Vector,
     /// The tick in which it was last awake.
     pub(crate) seen: u64,
@@ -66,10 +66,12 @@ impl Shaking {
                 (track.place, track.restless) = (point, 0.0);
             }
             if take.ticks.is_multiple_of(window) {
-                let shakes = track.turns >= TURNS && point.distance(track.window_start) < track.path / 2.0;
+                let shakes = track.turns >= TURNS && point.distance(track.window_start) < track.path / 3.0;
                 let speed = if shakes { track.path / (window as f32 * take.dt) / take.unit() } else { 0.0 };
-                track.jitter = track.jitter.max(speed.min(track.earlier_shaking));
-                (track.earlier_shaking, track.window_start, track.path, track.turns) = (speed, point, 0.0, 0);
+                let [older, old] = track.earlier_shaking;
+                track.jitter = track.jitter.max(speed.min(old).min(older));
+                (track.earlier_shaking, track.window_start, track.path, track.turns) =
+                    ([old, speed], point, 0.0, 0);
             }
         }
     }

@@ -35,3 +35,9 @@ impl From<Layer> for InteractionGroups {
         Self::new(layer.membership.into(), layer.filter.into(), InteractionTestMode::And)
     }
 }
+
+impl From<Layer> for Group {
+    fn from(layer: Layer) -> Self {
+        layer.membership.into()
+    }
+}

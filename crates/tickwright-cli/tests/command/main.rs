@@ -1,5 +1,7 @@
 //! The built command, as a user calls it.
 
+mod checks;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -64,7 +66,7 @@ fn every_listed_scene_runs() {
     let list = desk.out("scenes");
     assert!(list.lines().count() >= 15);
     for name in list.lines().filter_map(|line| line.split(' ').next()) {
-        assert!(desk.out(&format!("run {name} --ticks 2")).contains("2 ticks at 60 Hz"), "{name}");
+        assert!(desk.out(&format!("run {name} --ticks 2")).contains("2 ticks at "), "{name}");
     }
 }
 

@@ -1,0 +1,150 @@
+//! Each scene of the troubleshooting page shows its symptom, and the page's change cures it.
+
+use tickwright::tuning::{Doctor, Rule, Severity};
+use tickwright::{Ccd, Drawing, Policy};
+use tickwright_scene::{BuiltIn, Combine, Scene, Simulation, Trial};
+
+use crate::support::{after, position, track};
+
+#[track_caller]
+fn cured(name: &str, shows: impl Fn(&Scene) -> bool, cure: impl FnOnce(&mut Scene)) {
+    let mut scene = BuiltIn::named(name).unwrap().scene();
+    assert!(shows(&scene), "{name} does not show it");
+    cure(&mut scene);
+    assert!(!shows(&scene), "{name} is not cured");
+}
+
+fn trips(rule: Rule) -> impl Fn(&Scene) -> bool {
+    move |scene| {
+        Trial::new(scene).unwrap().doctor(&Doctor::default()).unwrap().iter().any(|found| found.rule == rule)
+    }
+}
+
+fn seconds(scene: &Scene, seconds: f64) -> Simulation {
+    after(scene, (seconds * scene.settings.hz) as u64)
+}
+
+#[test]
+fn the_sound_scenes_are_clean() {
+    for built_in in BuiltIn::all().iter().filter(|built_in| built_in.is_sound()) {
+        let scene = if built_in.name() == "town" { tickwright_scene::town(40, 3) } else { built_in.scene() };
+        let found = Trial::new(&scene).unwrap().doctor(&Doctor::default()).unwrap();
+        assert!(
+            found.iter().all(|found| found.severity == Severity::Note),
+            "{}: {found:#?}",
+            built_in.name()
+        );
+    }
+}
+
+#[test]
+fn the_manual_has_each_symptom_and_each_rule() {
+    let page = |name| {
+        std::fs::read_to_string(format!("{}/../../docs/{name}.md", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
+    for built_in in BuiltIn::all().iter().filter(|built_in| !built_in.is_sound()) {
+        assert!(
+            page("troubleshooting").contains(&format!("Scene `{}`", built_in.name())),
+            "{}",
+            built_in.name()
+        );
+    }
+    Rule::all().for_each(|rule| assert!(page("doctor").contains(&format!("`{rule}`")), "{rule}"));
+}
+
+#[test]
+fn jitter() {
+    cured("jitter", trips(Rule::Jitter), |scene| {
+        scene.bodies[..2].iter_mut().for_each(|link| link.mass = Some(50.0))
+    });
+}
+
+#[test]
+fn tunnelling() {
+    cured(
+        "tunnelling",
+        |scene| position(&after(scene, 10), "shot")[0] > 5.0,
+        |scene| scene.bodies[0].ccd = Ccd::All,
+    );
+}
+
+#[test]
+fn exploding() {
+    let flies = |scene: &Scene| {
+        track(scene, 60, |now| now.state().body("crate5").unwrap().velocity[1]).iter().any(|&up| up > 3.0)
+    };
+    cured("exploding", flies, |scene| {
+        (0..6).for_each(|level| scene.bodies[level].position[1] = level as f32 + 0.5)
+    });
+}
+
+#[test]
+fn floaty() {
+    let hangs =
+        |scene: &Scene| position(&seconds(scene, 1.5), "crate")[1] > 250.0 && trips(Rule::Scale)(scene);
+    cured("floaty", hangs, |scene| (scene.settings.length_unit, scene.settings.gravity[1]) = (64.0, -628.0));
+}
+
+#[test]
+fn sticky() {
+    cured(
+        "sticky",
+        |scene| position(&seconds(scene, 1.0), "player")[1] > 3.5,
+        |scene| {
+            let part = &mut scene.bodies[0].parts[0];
+            (part.friction, part.friction_combine) = (0.0, Combine::Min);
+        },
+    );
+}
+
+/// Where the runner is drawn after a second of frames. It runs at 6 m/s.
+fn drawn_at(scene: &Scene, fps: u32) -> f32 {
+    let mut simulation = Simulation::new(scene).unwrap();
+    for _ in 0..fps {
+        simulation.advance(1.0 / f64::from(fps), |_| {});
+    }
+    simulation.drawn()[0].position[0]
+}
+
+#[test]
+fn laggy() {
+    cured("laggy", |scene| drawn_at(scene, 60) < 5.61, |scene| scene.settings.hz = 60.0);
+    cured(
+        "laggy",
+        |scene| drawn_at(scene, 60) < 5.99,
+        |scene| scene.bodies[0].drawing = Drawing::Extrapolate,
+    );
+}
+
+#[test]
+fn slow_frames() {
+    let depends = |scene: &Scene| drawn_at(scene, 144) - drawn_at(scene, 30) > 0.1;
+    cured("slow-frames", depends, |scene| scene.settings.max_ticks_per_frame = Some(16));
+}
+
+#[test]
+fn feather() {
+    let level = |scene: &Scene| {
+        let end = seconds(scene, 1.0);
+        position(&end, "feather")[1] - position(&end, "anvil")[1] < 1.0
+    };
+    cured("feather", level, |scene| scene.bodies[0].drag = 5.0);
+}
+
+#[test]
+fn restless() {
+    cured(
+        "restless",
+        |scene| !seconds(scene, 10.0).state().body("ball").unwrap().asleep,
+        |scene| scene.bodies[0].spin_drag = 2.0,
+    );
+}
+
+#[test]
+fn hitch() {
+    let bursts = |scene: &Scene| {
+        let heights = track(scene, (5.0 * scene.settings.hz) as u64, |now| position(now, "load")[1]);
+        heights.iter().any(|&height| height < -2.0)
+    };
+    cured("hitch", bursts, |scene| (scene.settings.hz, scene.settings.policy) = (60.0, Policy::Plain));
+}
