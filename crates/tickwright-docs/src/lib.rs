@@ -13,3 +13,9 @@ mod events {}
 
 #[doc = include_str!("../../../docs/loop.md")]
 mod frame_loop {}
+
+#[doc = include_str!("../../../docs/settings.md")]
+mod settings {}
+
+#[doc = include_str!("../../../docs/doctor.md")]
+mod doctor {}
