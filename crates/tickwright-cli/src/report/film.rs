@@ -107,7 +107,14 @@ fn aim(run: &Run, tick: u64, pair: &[&str]) -> Result<Camera, Failure> {
             }
             (None, None) => ([0.0; 3], 5.0 * unit),
         };
-    Ok(Camera { middle, axes, reach: reach.max(0.3 * unit) })
+    // With no pair to look at, the picture makes room for all that moves.
+    let speeds = state
+        .bodies()
+        .into_iter()
+        .map(|body| body.velocity.iter().map(|part| part * part).sum::<f32>().sqrt());
+    let travel = speeds.filter(|_| pair.is_empty()).fold(0.0, f32::max) * PICTURES as f32
+        / run.scene.settings.hz as f32;
+    Ok(Camera { middle, axes, reach: (reach + travel).max(0.3 * unit) })
 }
 
 fn picture(state: &State<'_>, camera: &Camera, pair: &[&str]) -> String {

@@ -18,7 +18,7 @@ impl Watcher for Rest {
     }
 
     fn findings(&self, take: &Take) -> Vec<Finding> {
-        let iterations = take.world.integration_parameters.num_solver_iterations;
+        let hz = take.dt.recip();
         let mut found = Vec::new();
         for (&handle, track) in &self.0.0 {
             let Some(body) = take.world.bodies.get(handle) else { continue };
@@ -35,7 +35,7 @@ impl Watcher for Rest {
                     fix: if bouncy {
                         format!("lower the restitution of `{name}`")
                     } else {
-                        format!("even out the masses around `{name}`, give it some drag and spin_drag, or raise solver_iterations from {iterations}")
+                        format!("even out the masses around `{name}`, soften what steers it, or raise hz from {hz:.0}")
                     },
                     bodies: vec![name],
                     value: track.jitter,
@@ -56,7 +56,7 @@ impl Watcher for Rest {
                     fix: if chosen {
                         format!("set the can_sleep of `{name}` to true")
                     } else {
-                        format!("give `{name}` some drag, raise sleep_speed, or stop waking it in every tick")
+                        format!("raise sleep_speed, give `{name}` some drag, or stop waking it in every tick")
                     },
                     bodies: vec![name],
                     value: track.restless,

@@ -8,6 +8,9 @@ use crate::tuning::{Check, Provocation, Verdict};
 /// Under load, a frame of more seconds than this is a spiral: each is longer for the ticks of the last.
 const SPIRAL: f64 = 0.5;
 
+/// Seconds of game time that a spiral needs to show. A shorter scene is run on.
+const LEAST: f64 = 3.0;
+
 pub(super) struct Pace {
     name: &'static str,
     about: &'static str,
@@ -46,7 +49,7 @@ pub(super) fn check(trial: &Trial, pace: &Pace, hashes: &[u64], random: &mut fas
     // The game is borrowed mutably during a frame, so its hooks come from a second copy.
     let hooked = (trial.game)();
     let (mut lengths, mut seen, mut dropped, mut ran) = (Vec::new(), Vec::new(), 0.0, 0.0);
-    while seen.len() <= hashes.len() {
+    while seen.len() <= hashes.len() || (seen.len() as f64) * f64::from(dt) < LEAST {
         let length = (pace.length)(random, lengths.len(), ran);
         lengths.push(length);
         let on_tick = |tick: &mut Tick<'_, _>| {
@@ -65,10 +68,10 @@ pub(super) fn check(trial: &Trial, pace: &Pace, hashes: &[u64], random: &mut fas
     let (ticks, fault) = match hashes.iter().zip(&seen[1..]).position(|(wanted, seen)| wanted != seen) {
         Some(tick) => (tick + 1, format!("the game differs from tick {} on", tick + 1)),
         None if pace.keeps_time && dropped > 0.0 => {
-            (hashes.len(), format!("{dropped:.2} s dropped, so it runs slow: max_ticks_per_frame is {most}"))
+            (seen.len(), format!("{dropped:.2} s dropped, so it runs slow: max_ticks_per_frame is {most}"))
         }
         None if pace.name == "load" && longest > SPIRAL.max(4.0 * f64::from(dt)) => {
-            (hashes.len(), format!("frames grow to {longest:.2} s: max_ticks_per_frame is {most}"))
+            (seen.len(), format!("frames grow to {longest:.2} s: max_ticks_per_frame is {most}"))
         }
         None => {
             let observed = format!("{about}: the same game, {dropped:.2} s dropped");

@@ -28,7 +28,11 @@ impl Trial {
         }
         checks.push(shots::check(self, test, &mut random));
         self.tell_progress(parts - 2, parts);
-        checks.push(shoves::check(self, test, &mut random));
+        // What fails with no shove is not blamed on one.
+        let beyond = |limit: f32, as_it_is: f32| if as_it_is > limit { as_it_is * 1.25 } else { limit };
+        let for_shoves = (test.clone().max_overlap(beyond(test.max_overlap, strain.overlap)))
+            .max_stretch(beyond(test.max_stretch, strain.stretch));
+        checks.push(shoves::check(self, &for_shoves, &mut random));
         self.tell_progress(parts, parts);
         Ok(checks)
     }

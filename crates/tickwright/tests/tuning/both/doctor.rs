@@ -127,7 +127,7 @@ fn jitter() {
         findings(bench.trial().game(Hover(gain))).iter().any(|found| found.rule == Rule::Jitter)
     };
     assert!(shakes(120.0) && !shakes(30.0));
-    trips(Bench::chain(&[1.0, 1.0, 500.0]), Rule::Jitter, Severity::Warning, "body2");
+    trips(Bench::chain(&[1.0, 1.0, 500.0]), Rule::Jitter, Severity::Warning, "body1");
     spared(Bench::chain(&[50.0, 50.0, 500.0]), Rule::Jitter);
 }
 
@@ -245,7 +245,7 @@ fn step_cap_reached() {
     let crash = |most| {
         let mut bench = Bench::space().under(Policy::Uniform).with(|all| all.uniform_max_steps(most));
         for side in [-1.0, 1.0] {
-            bench.add(at(side * 3.3, 0.0).linvel(v(side * -30.0, 0.0)), block(4.0, 2.0));
+            bench.add(at(side * 3.15, 0.0).linvel(v(side * -30.0, 0.0)), block(4.0, 2.0));
         }
         bench
     };

@@ -41,8 +41,8 @@ impl Bench {
 
 #[test]
 fn a_shove_opens_a_weak_joint() {
-    assert!(failures(Bench::chain(&[1.0, 1.0, 20.0]).trial()).contains(&"shoves"));
-    let braced = Bench::chain(&[1.0, 1.0, 20.0]).with_body(3, BodySettings::default().min_steps(8));
+    assert!(failures(Bench::chain(&[1.0, 1.0, 30.0]).trial()).contains(&"shoves"));
+    let braced = Bench::chain(&[1.0, 1.0, 30.0]).with_body(3, BodySettings::default().min_steps(8));
     assert_eq!(failures(braced.trial()), [""; 0]);
 }
 

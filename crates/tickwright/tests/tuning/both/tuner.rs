@@ -35,7 +35,10 @@ fn a_stretching_chain_gets_what_it_needs() {
 
 #[test]
 fn it_says_when_nothing_meets_the_limits() {
-    assert_eq!(Bench::stack(&[1.0, 1000.0]).trial().tune(&tuner()).unwrap().after, None);
+    assert_eq!(
+        Bench::chain(&[1.0, 1.0, 1000.0]).trial().tune(&tuner().max_stretch(1e-6)).unwrap().after,
+        None
+    );
     let through = Bench::range(300.0).under(Policy::Plain).trial().tune(&tuner()).unwrap();
     assert!(
         through.before.broke && through.after.is_none(),
