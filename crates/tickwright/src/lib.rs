@@ -20,7 +20,8 @@
 //! ```
 //!
 //! The features `dim3` (the default) and `dim2` give the modules of those names, which have the same items.
-//! Both can be on together. The settings here at the root serve both.
+//! Both can be on together, and the settings here at the root serve both. The feature `parallel` steps crash
+//! groups side by side on rayon, with the same results.
 //!
 //! A **frame** is drawn; a **tick** is the game's fixed unit of time; a **step** is one call of the engine.
 //! A tick of one step is **calm**, and any other is **cut**. The **level** is the fixed geometry.

@@ -130,8 +130,8 @@ impl SettingsBuilder {
     /// The work that one crash group may take in a tick under [`Policy::Local`], in bodies times steps.
     /// Default: 4,096.
     ///
-    /// A group that would need more takes fewer, longer steps, and the report says so. Raise it if large
-    /// pile-ups sink in; lower it if they cost too much.
+    /// A group that would need more takes fewer, longer steps, three at least, and the report says so.
+    /// Raise it if large pile-ups sink in; lower it if they cost too much.
     pub fn budget(mut self, body_steps: u32) -> Self {
         self.0.budget = body_steps;
         self
@@ -180,9 +180,10 @@ impl SettingsBuilder {
         self
     }
 
-    /// The overlap that the solver leaves alone, in metres. Default: the world's own, 0.005 in a new world.
+    /// Rapier's `allowed_linear_error`, in metres. Default: the world's own, 0.005 in a new world.
     ///
-    /// Raise it if resting bodies jitter; lower it if small ones look sunk in.
+    /// It is how deep Rapier's own CCD lets a body in, and the gap at which a touch ends. The solver itself
+    /// undoes any overlap. Raise it if a resting body's touches flicker; lower it if they end late.
     pub fn allowed_overlap(mut self, metres: f32) -> Self {
         self.0.allowed_overlap = Some(metres);
         self

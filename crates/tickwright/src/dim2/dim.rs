@@ -18,6 +18,14 @@ pub(super) fn spin_across(spin: AngVector, _axis: Vector) -> f32 {
     spin.abs()
 }
 
+pub(super) fn spin_velocity(spin: AngVector, arm: Vector) -> Vector {
+    arm.perp() * spin
+}
+
+pub(super) fn half_turn_cosine(a: Rotation, b: Rotation) -> f32 {
+    ((1.0 + a.dot(b)) / 2.0).max(0.0).sqrt()
+}
+
 pub(super) fn rotation(turn: AngVector) -> Rotation {
     Rotation::new(turn)
 }

@@ -19,6 +19,16 @@ pub(super) fn spin_across(spin: AngVector, axis: Vector) -> f32 {
     spin.cross(axis).length()
 }
 
+/// The velocity that a spin gives to a point at `arm` from the pivot.
+pub(super) fn spin_velocity(spin: AngVector, arm: Vector) -> Vector {
+    spin.cross(arm)
+}
+
+/// The cosine of half the angle between two rotations.
+pub(super) fn half_turn_cosine(a: Rotation, b: Rotation) -> f32 {
+    a.dot(b).abs()
+}
+
 pub(super) fn rotation(turn: AngVector) -> Rotation {
     Rotation::from_scaled_axis(turn)
 }

@@ -9,8 +9,6 @@ use parry::shape::{Shape, TypedShape};
 /// five eighths with Rapier's four solver iterations.
 pub(crate) const ACCELERATED: f32 = 0.65;
 
-const INSTANT: f32 = 1.0 / 4096.0;
-
 /// Stands in for the size of a half-space, so that sums and volumes stay finite.
 const HUGE: f32 = 1e9;
 
@@ -41,8 +39,7 @@ impl Motion {
     }
 
     pub(super) fn velocity_at(&self, point: Vector) -> Vector {
-        self.velocity
-            + (dim::rotation(self.spin * INSTANT) * (point - self.pivot) - (point - self.pivot)) / INSTANT
+        self.velocity + dim::spin_velocity(self.spin, point - self.pivot)
     }
 
     /// Where it carries a pose in `time`.

@@ -1,9 +1,9 @@
 //! Where a shape really went in a tick.
 
-use super::dim::parry;
+use super::dim::{self, parry};
 use super::motion::{Extent, Motion, Mover, swept};
 use parry::bounding_volume::{Aabb, BoundingVolume};
-use parry::math::{DIM, Pose, Vector};
+use parry::math::{Pose, Vector};
 use parry::shape::Shape;
 
 /// A time in the tick, and a pose at it.
@@ -45,7 +45,7 @@ impl<'a> Path<'a> {
             .iter()
             .fold(Aabb::new_invalid(), |all, (_, pose)| all.merged(&self.shape.compute_aabb(pose)));
         // Between two keys a point's arc bulges from its chord by its arm times one less the cosine of half the turn.
-        let bulge = |keys: &[Key]| 1.0 - half_turn_cosine(&keys[0].1, &keys[1].1);
+        let bulge = |keys: &[Key]| 1.0 - dim::half_turn_cosine(keys[0].1.rotation, keys[1].1.rotation);
         let arm = self.extent.centre.distance(self.pivot)
             + if self.extent.is_ball() { 0.0 } else { self.extent.radius };
         swept(
@@ -75,10 +75,4 @@ impl<'a> Path<'a> {
             Some(leg)
         })
     }
-}
-
-fn half_turn_cosine(from: &Pose, to: &Pose) -> f32 {
-    // Quaternions hold half of an angle, and plane rotations all of it.
-    let dot = from.rotation.dot(to.rotation);
-    if DIM == 3 { dot.abs() } else { ((1.0 + dot) / 2.0).max(0.0).sqrt() }
 }

@@ -17,8 +17,14 @@ pub(super) struct Escape {
     pub(super) deep: bool,
 }
 
-/// Replaces `sensed` with the pairs of a member and what it may have sensed or been sensed by.
-pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHandle; 2]>) -> Vec<Escape> {
+/// Looks at the groups that have `just_run`. Adds to `sensed` the pairs of a member and what it may have sensed
+/// or been sensed by.
+pub(super) fn find(
+    start: Start,
+    crashes: &Crashes,
+    just_run: &[bool],
+    sensed: &mut Vec<[ColliderHandle; 2]>,
+) -> Vec<Escape> {
     let Start { world, rules, survey } = start;
     let mut members = Vec::new();
     for (group, outcome) in
@@ -37,8 +43,9 @@ pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHa
     let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, if may_meet { &boxes } else { &[] });
 
     let (mut escapes, mut near) = (Vec::new(), Vec::new());
-    sensed.clear();
-    for (&(group, member, path), aabb) in members.iter().zip(&boxes) {
+
+    for (&(group, member, path), aabb) in members.iter().zip(&boxes).filter(|(member, _)| just_run[member.0])
+    {
         let mut check = |other: ColliderHandle, other_path: Option<Path>, held: bool| {
             let pair = [member, other];
             if pair.iter().any(|&one| world.colliders[one].is_sensor()) {
@@ -71,7 +78,7 @@ pub(super) fn find(start: Start, crashes: &Crashes, sensed: &mut Vec<[ColliderHa
             .filter(|&other| boxes[other].intersects(aabb))
         {
             let (other_group, other, other_path) = members[other];
-            if id(other) > id(member) {
+            if id(other) > id(member) || !just_run[other_group] {
                 check(other, Some(other_path), other_group == group);
             }
         }

@@ -109,7 +109,9 @@ fn run_groups(
         let most = stiff.entry(body).or_default();
         *most = steps.max(*most);
     }
+    let mut capped = false;
     loop {
+        let just_run: Vec<_> = crashes.groups.iter().map(|group| group.outcome.is_none()).collect();
         let mut due: Vec<&mut Group> = crashes
             .groups
             .iter_mut()
@@ -145,12 +147,13 @@ fn run_groups(
                         && (group.steps_left(settings) >= MIN_STEPS || (deep && group.runs < 2))
                 })
         };
-        let mut escapes = escapes::find(start, crashes, sensed);
+        let mut escapes = escapes::find(start, crashes, &just_run, sensed);
         let found = escapes.len();
         escapes
             .retain(|escape| can_rerun(escape.member, escape.deep) && can_rerun(escape.other, escape.deep));
+        capped |= escapes.len() < found;
         if escapes.is_empty() {
-            return Ok(found > 0);
+            return Ok(capped);
         }
         for escape in escapes {
             grow(start, crashes, &escape);

@@ -1,25 +1,33 @@
-//! Groups so large that their budget covers only one short run.
+//! Groups so large that their budget covers only a few steps.
 
 use super::crashes::{Crashes, Start};
 use super::planned::FastPair;
 
+/// A group whose budget covers fewer steps than this is a pile.
+const PILE: u32 = 32;
+
+/// A pile whose budget covers fewer steps than this has none to spare for a second run.
+const ONE_RUN: u32 = 4;
+
 /// A pile whose pairs all close less than this many tolerances in the tick is not worth a side world.
 const MILD: f32 = 8.0;
 
-/// Readies the piles for their one run, and lets go of those in which little happens. Gives the fast pairs of
+/// Readies the largest piles for their one run, and lets go of those in which little happens. Gives the fast pairs of
 /// the latter, which soft CCD must hold in the main world's step.
 pub(super) fn prepare(start: Start, crashes: &mut Crashes, fast: &[FastPair]) -> Vec<FastPair> {
     let Start { world, rules, .. } = start;
     let pile_of = |crashes: &Crashes, fast: &FastPair| {
         let group =
             fast.pair.iter().find_map(|&collider| crashes.group_of(world.dynamic_parent(collider)))?;
-        (crashes.groups[group].steps_left(rules.settings) < 4).then_some(group)
+        (crashes.groups[group].steps_left(rules.settings) < PILE).then_some(group)
     };
     let travel = |fast: &FastPair| fast.stride.closing_speed * rules.dt;
     for fast in fast.iter().filter(|fast| travel(fast) > MILD * rules.limits.tolerance) {
         // A second run would be dear, so all that the blow may throw something at is taken in now.
         for collider in fast.pair.into_iter().filter(|&collider| world.dynamic_parent(collider).is_some()) {
-            if let Some(pile) = pile_of(crashes, fast) {
+            if let Some(pile) = pile_of(crashes, fast)
+                .filter(|&pile| crashes.groups[pile].steps_left(rules.settings) < ONE_RUN)
+            {
                 crashes.widen(start, pile, collider, travel(fast));
             }
         }
