@@ -4,6 +4,7 @@ mod measure;
 mod plot;
 mod scaling;
 mod scenes;
+mod snapshots;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -34,12 +35,19 @@ struct Arguments {
     /// Measure how our own time and memory grow from 1,000 bodies to 10,000, instead
     #[arg(long, conflicts_with_all = ["scenes", "plot"])]
     scaling: bool,
+    /// Measure snapshots and recordings, instead
+    #[arg(long, conflicts_with_all = ["scenes", "plot", "scaling"])]
+    snapshots: bool,
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     if arguments.scaling {
         scaling::print(arguments.rounds);
+        return ExitCode::SUCCESS;
+    }
+    if arguments.snapshots {
+        snapshots::print(arguments.rounds);
         return ExitCode::SUCCESS;
     }
     println!(

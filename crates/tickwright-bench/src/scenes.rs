@@ -145,3 +145,12 @@ pub fn line(count: u32, axis: Vector) -> PhysicsWorld {
     }
     world
 }
+
+/// 1,000 cars, each with a heading and a speed of its own, whose numbers compress worse than a town's.
+pub fn scattered() -> PhysicsWorld {
+    let mut world = on(frictionless(ground()));
+    for (i, place) in (0_u16..).zip(grid(1000, 32, [14.0, 14.0])) {
+        add_car(&mut world, place, f32::from(i) * 2.4, f32::from(i) * 0.618 % 4.0 + 1.0);
+    }
+    world
+}

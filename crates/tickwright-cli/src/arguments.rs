@@ -20,6 +20,10 @@ pub enum Command {
     Run(Run),
     /// Run a scene under each policy: worst overlap, steps and time
     Compare(Compare),
+    /// Play a recording, and name the first tick and body that differ from it
+    Replay(Replay),
+    /// Roll a scene back after every tick, and check that it comes to the same again
+    SyncTest(SyncTest),
     /// Watch a scene run, and name what is wrong with it and the fix
     Doctor(Doctor),
     /// Try a scene at awkward frame rates, and with shots and shoves
@@ -57,12 +61,42 @@ pub struct Run {
     /// Write a line of JSON for each frame, with the poses to draw; - is standard output
     #[arg(long, value_name = "FILE", requires = "fps")]
     pub frames: Option<PathBuf>,
+    /// Also write a recording, which needs no other file
+    #[arg(long, value_name = "FILE", conflicts_with = "timing")]
+    pub record: Option<PathBuf>,
     /// Print one JSON object with the seconds spent in ticks alone
     #[arg(long, conflicts_with = "fps")]
     pub timing: bool,
     /// Print the summary as JSON
     #[arg(long, conflicts_with = "timing")]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// A file from `run --record`, or from a game's recorder
+    pub recording: PathBuf,
+    /// Write a line of JSON for each tick; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Play the ticks before a cut or damage, as when the recorder was killed
+    #[arg(long)]
+    pub recover: bool,
+    /// Write what was recovered as a whole recording
+    #[arg(long, value_name = "FILE", requires = "recover")]
+    pub out: Option<PathBuf>,
+    /// Print the verdict as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct SyncTest {
+    #[command(flatten)]
+    pub patient: Patient,
+    /// How many ticks to roll back each time, from 1 to 600
+    #[arg(long, value_name = "D", default_value_t = 8, allow_negative_numbers = true)]
+    pub depth: u32,
 }
 
 #[derive(Args)]
@@ -82,7 +116,7 @@ pub struct Compare {
     pub json: bool,
 }
 
-/// What the doctor, the stress test, the tuner and the report have in common.
+/// What the commands that check a scene have in common.
 #[derive(Args)]
 pub struct Patient {
     /// A .toml, .gltf or .glb file, or the name of a built-in scene

@@ -8,11 +8,14 @@ mod frames;
 mod output;
 mod patient;
 mod progress;
+mod recorder;
+mod replay;
 mod report;
 mod run;
 mod scenes;
 mod stress;
 mod summary;
+mod sync_test;
 mod tally;
 mod terminal;
 mod trace;
@@ -31,6 +34,8 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Compare(arguments) => compare::compare(&arguments),
+        Command::Replay(arguments) => replay::replay(&arguments),
+        Command::SyncTest(arguments) => sync_test::sync_test(&arguments),
         Command::Doctor(arguments) => doctor::doctor(&arguments),
         Command::Stress(arguments) => stress::stress(&arguments),
         Command::Tune(arguments) => tune::tune(&arguments),

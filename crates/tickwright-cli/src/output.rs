@@ -28,6 +28,28 @@ pub fn resolved(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
 }
 
+/// Refuses outputs, each with its flag, that would mix with each other or replace the `input`. With `prints`, the
+/// command has something of its own for standard output. Tells whether an output is standard output.
+pub fn check(outputs: &[(&str, &Option<PathBuf>)], input: &Path, prints: bool) -> Result<bool, Failure> {
+    let given = outputs.iter().filter_map(|&(flag, path)| Some((flag, path.as_deref()?)));
+    let (streams, files): (Vec<_>, Vec<_>) = given.partition(|(_, path)| is_standard_output(path));
+    if streams.len() + usize::from(prints) > 1 {
+        return Err(Failure::Refused(format!(
+            "only one output can have standard output: name a file for {}",
+            streams[0].0
+        )));
+    }
+    for (place, (flag, path)) in files.iter().enumerate() {
+        if let Some((other, _)) = files[..place].iter().find(|(_, other)| resolved(other) == resolved(path)) {
+            return Err(Failure::Refused(format!("{other} and {flag} name the same file")));
+        }
+        if input.is_file() && resolved(input) == resolved(path) {
+            return Err(Failure::Refused(format!("{flag} would replace the input, {}", input.display())));
+        }
+    }
+    Ok(!streams.is_empty())
+}
+
 impl Output {
     pub fn open(path: &Path) -> Result<Self, Failure> {
         Self::try_open(path).map_err(|error| Failure::writing(path, &error))
@@ -60,12 +82,12 @@ impl Output {
         Ok(new(path, Box::new(file), Some((draft, target))))
     }
 
-    pub fn whole(path: &Path, text: &str) -> Result<(), Failure> {
+    pub fn whole(path: &Path, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
         Self::open(path)?.finish_with(text)
     }
 
-    pub fn finish_with(mut self, text: &str) -> Result<(), Failure> {
-        self.writer.write_all(text.as_bytes()).map_err(|error| Failure::writing(&self.name, &error))?;
+    pub fn finish_with(mut self, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
+        self.writer.write_all(text.as_ref()).map_err(|error| Failure::writing(&self.name, &error))?;
         self.finish()
     }
 

@@ -1,7 +1,6 @@
 //! `tickwright run`
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -12,14 +11,17 @@ use crate::failure::Failure;
 use crate::frames::FrameRate;
 use crate::output::{self, Output};
 use crate::progress::Progress;
+use crate::recorder::Recorder;
 use crate::summary::{self, Summary};
 use crate::tally::{self, Tally};
 use crate::terminal;
 use crate::trace::{FrameLine, TickLine};
 
 pub fn run(arguments: &Run) -> Result<(), Failure> {
-    let streaming = check_outputs(arguments)?;
     let path = &arguments.subject.scene;
+    let outputs =
+        [("--trace", &arguments.trace), ("--frames", &arguments.frames), ("--record", &arguments.record)];
+    let streaming = output::check(&outputs, path, arguments.timing || arguments.json)?;
     let mut scene = crate::open_scene(path)?;
     scene.settings.policy = arguments.policy.unwrap_or(scene.settings.policy);
     if arguments.timing && arguments.trace.is_none() {
@@ -36,18 +38,34 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
         progress: Progress::new("running", ticks, streaming),
     };
 
+    // The last frame may bring more ticks than were asked for, so with frames it is a twin that is recorded.
+    let mut twin = (arguments.fps.is_some() && arguments.record.is_some())
+        .then(|| Simulation::new(&scene))
+        .transpose()?;
+    let mut recorder =
+        Recorder::start(arguments.record.as_deref(), twin.as_mut().unwrap_or(&mut simulation))?;
     watcher.see(&simulation.state())?;
     let mut spent = Duration::ZERO;
     let mut pacing = None;
     match arguments.fps {
-        Some(rate) => pacing = Some(by_frames(&mut simulation, &mut watcher, rate, frames.as_mut())?),
+        Some(rate) => {
+            let follow = |tick| {
+                let Some(twin) = &mut twin else { return Ok(()) };
+                let done = twin.state().tick();
+                (done..tick).for_each(|_| twin.tick());
+                recorder.keep_up(twin)
+            };
+            pacing = Some(by_frames(&mut simulation, &mut watcher, rate, frames.as_mut(), follow)?);
+        }
         None => {
             for _ in 0..ticks {
                 spent += tally::timed_tick(&mut simulation);
+                recorder.keep_up(&mut simulation)?;
                 watcher.see(&simulation.state())?;
             }
         }
     }
+    recorder.finish(twin.as_mut().unwrap_or(&mut simulation))?;
     let Watcher { tally, trace, summary, progress, .. } = watcher;
     drop(progress);
     trace.into_iter().chain(frames).try_for_each(Output::finish)?;
@@ -87,28 +105,6 @@ struct Timing {
     tally: Tally,
 }
 
-/// Refuses outputs that would mix with each other or replace the scene. Tells whether one is standard output.
-fn check_outputs(arguments: &Run) -> Result<bool, Failure> {
-    let outputs = [&arguments.trace, &arguments.frames].into_iter().flatten();
-    let (streams, files): (Vec<&Path>, Vec<&Path>) =
-        outputs.map(|path| &**path).partition(|path| output::is_standard_output(path));
-    let refuse = |cause: &str| Err(Failure::Refused(cause.into()));
-    if streams.len() + usize::from(arguments.timing || arguments.json) > 1 {
-        return refuse(
-            "only one of --trace, --frames, --json and --timing can have standard output: name a file",
-        );
-    }
-    let files: Vec<_> = files.into_iter().map(output::resolved).collect();
-    if files.len() == 2 && files[0] == files[1] {
-        return refuse("--trace and --frames name the same file");
-    }
-    let scene = &arguments.subject.scene;
-    if scene.extension().is_some() && files.contains(&output::resolved(scene)) {
-        return refuse("the output would replace the scene's own file");
-    }
-    Ok(!streams.is_empty())
-}
-
 /// Sees the state at the start and after each tick.
 struct Watcher {
     ticks: u64,
@@ -144,6 +140,7 @@ fn by_frames(
     watcher: &mut Watcher,
     rate: FrameRate,
     mut drawn: Option<&mut Output>,
+    mut after_frame: impl FnMut(u64) -> Result<(), Failure>,
 ) -> Result<Pacing, Failure> {
     let mut pacing = Pacing { frames: 0, dropped: 0.0 };
     for frame in rate.frames() {
@@ -158,6 +155,7 @@ fn by_frames(
             }
         });
         seen?;
+        after_frame(watcher.tally.ticks)?;
         if let Some(drawn) = &mut drawn {
             drawn.line(&FrameLine { time: frame.end, bodies: simulation.drawn() })?;
         }

@@ -14,6 +14,12 @@ mod events {}
 #[doc = include_str!("../../../docs/loop.md")]
 mod frame_loop {}
 
+#[doc = include_str!("../../../docs/multiplayer.md")]
+mod multiplayer {}
+
+#[doc = include_str!("../../../docs/recordings.md")]
+mod recordings {}
+
 #[doc = include_str!("../../../docs/settings.md")]
 mod settings {}
 

@@ -47,6 +47,6 @@ pub use description::{
 pub use error::Error;
 pub use load::{Loaded, load, load_bytes};
 pub use simulation::Simulation;
-pub use state::{BodyState, DrawnBody, NamedEvent, NamedOverlap, Numbers, Silhouette, State};
+pub use state::{BodyState, Divergence, DrawnBody, NamedEvent, NamedOverlap, Numbers, Silhouette, State};
 pub use toml_format::with_tuned_settings;
 pub use trial::Trial;

@@ -1,4 +1,6 @@
-use crate::{Dimensions, DrawnBody, Error, Scene, State, dim2, dim3};
+use tickwright::Recording;
+
+use crate::{Dimensions, Divergence, DrawnBody, Error, Scene, State, dim2, dim3};
 
 /// A running scene of either dimension.
 pub struct Simulation(AnyStage);
@@ -24,6 +26,35 @@ impl Simulation {
             Dimensions::Two => AnyStage::Two(Box::new(dim2::Stage::new(scene)?)),
             Dimensions::Three => AnyStage::Three(Box::new(dim3::Stage::new(scene)?)),
         }))
+    }
+
+    /// A recorded world at tick 0, with the recorded changes for its script.
+    pub fn replay(recording: &Recording) -> Result<Self, Error> {
+        Ok(Self(match recording.dimensions() {
+            2 => AnyStage::Two(Box::new(dim2::Stage::replay(recording)?)),
+            _ => AnyStage::Three(Box::new(dim3::Stage::replay(recording)?)),
+        }))
+    }
+
+    /// How a [replay](Self::replay) differs from its recording after the latest tick, if it does.
+    pub fn divergence(&self) -> Option<Divergence> {
+        on_stage!(&self.0, stage => stage.divergence())
+    }
+
+    /// Starts a recording. Call it before the first tick.
+    pub fn start_recording(&mut self) -> Result<(), Error> {
+        on_stage!(&mut self.0, stage => stage.start_recording())
+    }
+
+    /// The recording's bytes that are ready since the last call, to append to its file.
+    pub fn take_recorded(&mut self) -> Vec<u8> {
+        on_stage!(&mut self.0, stage => stage.ticker.recorder().map(|own| own.take_bytes()).unwrap_or_default())
+    }
+
+    /// Ends the recording, and gives the rest of its bytes.
+    #[must_use = "a recording without these bytes is cut off"]
+    pub fn finish_recording(&mut self) -> Vec<u8> {
+        on_stage!(&mut self.0, stage => stage.ticker.finish_recording())
     }
 
     /// Runs one tick, with its scripted actions.

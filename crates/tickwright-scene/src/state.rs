@@ -105,6 +105,16 @@ pub struct NamedOverlap<'a> {
     pub depth: f32,
 }
 
+/// Where a replay differs from its recording.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// The tick after which it does.
+    pub tick: u64,
+    /// The first body that differs, where that can be told.
+    pub body: Option<String>,
+}
+
 /// A convex piece of a body, as it looks from afar.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -1,6 +1,6 @@
 //! The library's doctor, stress test and tuner, for a scene of either dimension.
 
-use tickwright::tuning::{Check, Doctor, Finding, Provocation, StressTest, Tuned, Tuner};
+use tickwright::tuning::{Check, Doctor, Finding, Provocation, StressTest, SyncVerdict, Tuned, Tuner};
 
 use crate::{Action, Body, Change, Dimensions, Error, Scene, Shape, dim2, dim3};
 
@@ -25,10 +25,10 @@ enum AnyTrial {
 }
 
 macro_rules! ask {
-    ($trial:expr, $method:ident($argument:expr)) => {
+    ($trial:expr, $method:ident($($argument:expr),*)) => {
         Ok(match &$trial.any {
-            AnyTrial::Two(trial) => trial.$method($argument)?,
-            AnyTrial::Three(trial) => trial.$method($argument)?,
+            AnyTrial::Two(trial) => trial.$method($($argument),*)?,
+            AnyTrial::Three(trial) => trial.$method($($argument),*)?,
         })
     };
 }
@@ -62,6 +62,11 @@ impl Trial {
     /// See [`tickwright::dim3::Trial::stress`].
     pub fn stress(&self, test: &StressTest) -> Result<Vec<Check>, Error> {
         ask!(self, stress(test))
+    }
+
+    /// See [`tickwright::dim3::Trial::sync_test`].
+    pub fn sync_test(&self, ticks: u64, depth: u32) -> Result<SyncVerdict, Error> {
+        ask!(self, sync_test(ticks, depth))
     }
 
     /// See [`tickwright::dim3::Trial::tune`]. A script counts ticks, so a scene with one keeps its rate.

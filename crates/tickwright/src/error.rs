@@ -26,6 +26,16 @@ pub enum Error {
     TooManyLayers(String),
     /// Stored settings are of a format that this version can't read.
     UnknownFormat(u32),
+    /// Bytes are damaged, cut off, over a limit, or of another kind.
+    #[non_exhaustive]
+    Unreadable {
+        /// What they were taken for, such as `recording`.
+        what: &'static str,
+        /// What is wrong, and where.
+        cause: String,
+    },
+    /// It can't be done to this world, or not now. The text says why.
+    Unsupported(String),
 }
 
 impl Error {
@@ -68,6 +78,8 @@ impl fmt::Display for Error {
                 write!(f, "{name:?} would be a 33rd layer, and Rapier has room for 32")
             }
             Self::UnknownFormat(format) => write!(f, "`format` is {format}, but this version reads format 1"),
+            Self::Unreadable { what, cause } => write!(f, "the {what} can't be read: {cause}"),
+            Self::Unsupported(cause) => f.write_str(cause),
         }
     }
 }

@@ -35,15 +35,18 @@ mod clock;
 pub mod dim2;
 #[cfg(feature = "dim3")]
 pub mod dim3;
+mod envelope;
 mod error;
 mod input;
 mod layers;
 mod material;
 mod peek;
 mod policy;
+mod recording;
 mod settings;
 mod stored;
 pub mod tuning;
+mod wire;
 
 pub use body_settings::{BodySettings, Ccd, Drawing};
 pub use error::Error;
@@ -51,4 +54,5 @@ pub use input::{Button, Inputs};
 pub use layers::{Layer, Layers};
 pub use material::Material;
 pub use policy::Policy;
+pub use recording::Recording;
 pub use settings::{Settings, SettingsBuilder};

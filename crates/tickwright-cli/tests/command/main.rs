@@ -1,6 +1,7 @@
 //! The built command, as a user calls it.
 
 mod checks;
+mod replays;
 
 use std::fs;
 use std::io::{BufRead, BufReader};

@@ -1,6 +1,6 @@
-//! The scene's bodies and joints, and which of them are in the world now.
+//! The scene's bodies and joints, ready to be put into the world.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use tickwright::BodySettings;
 
@@ -10,17 +10,16 @@ use super::library::{Tick, Ticker};
 use super::rapier::prelude::{
     GenericJoint, ImpulseJointHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
 };
+use super::roster::Roster;
 use super::{joints, pose};
 use crate::{Error, Scene};
 
 /// Bodies are known by their index in the scene.
 #[derive(Clone)]
 pub(super) struct Cast {
-    members: Vec<Member>,
-    links: Vec<Link>,
-    by_name: HashMap<String, usize>,
-    /// Removed bodies stay, since events may name them.
-    by_handle: HashMap<RigidBodyHandle, usize>,
+    members: Arc<[Member]>,
+    links: Arc<[Link]>,
+    pub roster: Roster,
     /// The fixed body, with no collider, that stands for the world in joints.
     ground: Option<RigidBodyHandle>,
 }
@@ -29,7 +28,6 @@ pub(super) struct Cast {
 struct Member {
     template: Template,
     links: Vec<usize>,
-    handle: Option<RigidBodyHandle>,
 }
 
 #[derive(Clone)]
@@ -48,51 +46,38 @@ impl Cast {
         for body in &scene.bodies {
             let template = Template::new(body, &mut colliders, scene.settings.length_unit)
                 .map_err(|error| error.within(format_args!("body `{}`", body.name)))?;
-            members.push(Member { template, links: Vec::new(), handle: None });
+            members.push(Member { template, links: Vec::new() });
         }
-        let by_name: HashMap<_, _> = scene.bodies.iter().map(|body| body.name.clone()).zip(0..).collect();
+        let mut roster = Roster::default();
+        scene.bodies.iter().for_each(|body| _ = roster.enrol(&body.name));
         let mut links = Vec::new();
         for joint in &scene.joints {
-            let ends: [Option<usize>; 2] =
-                [&joint.a, &joint.b].map(|name| name.as_ref().map(|name| by_name[name]));
+            let ends: [Option<usize>; 2] = [&joint.a, &joint.b].map(|name| roster.index(name.as_ref()?));
             let [a, b] =
                 ends.map(|end| end.map(|end| pose(scene.bodies[end].position, scene.bodies[end].rotation)));
             ends.iter().flatten().for_each(|&end| members[end].links.push(links.len()));
             links.push(Link { ends, joints: joints::build(joint, a, b), min_steps: joint.min_steps });
         }
-        Ok(Self { members, links, by_name, by_handle: HashMap::new(), ground: None })
-    }
-
-    pub fn index(&self, name: &str) -> Option<usize> {
-        self.by_name.get(name).copied()
+        Ok(Self { members: members.into(), links: links.into(), roster, ground: None })
     }
 
     pub fn template(&self, body: usize) -> &Template {
         &self.members[body].template
     }
 
-    pub fn handle(&self, body: usize) -> Option<RigidBodyHandle> {
-        self.members[body].handle
-    }
-
-    pub fn name(&self, body: RigidBodyHandle) -> Option<&str> {
-        Some(&self.template(*self.by_handle.get(&body)?).name)
-    }
-
-    pub fn present(&self) -> impl Iterator<Item = (&str, RigidBodyHandle)> {
-        self.members.iter().filter_map(|member| Some((member.template.name.as_str(), member.handle?)))
-    }
-
     /// Adds a body, and its joints to what is already there.
     pub fn spawn(&mut self, body: usize, world: &mut PhysicsWorld) -> Arrival {
         let handle = self.template(body).insert(world);
-        self.members[body].handle = Some(handle);
-        self.by_handle.insert(handle, body);
-        let mut arrival =
-            Arrival { body: handle, settings: self.template(body).settings, joints: Vec::new() };
+        self.roster.arrive(body, handle);
+        let mut arrival = Arrival {
+            body: handle,
+            name: self.template(body).name.clone(),
+            settings: self.template(body).settings,
+            joints: Vec::new(),
+        };
         for link in self.members[body].links.iter().map(|&link| &self.links[link]) {
             let ends = link.ends.map(|end| match end {
-                Some(end) => self.members[end].handle.filter(|&handle| world.bodies.contains(handle)),
+                Some(end) => self.roster.handle(end).filter(|&handle| world.bodies.contains(handle)),
                 None => {
                     Some(*self.ground.get_or_insert_with(|| world.bodies.insert(RigidBodyBuilder::fixed())))
                 }
@@ -106,7 +91,7 @@ impl Cast {
     }
 
     pub fn remove(&mut self, body: usize, world: &mut PhysicsWorld) {
-        if let Some(handle) = self.members[body].handle.take() {
+        if let Some(handle) = self.roster.leave(body) {
             world.remove_body(handle);
         }
     }
@@ -116,6 +101,7 @@ impl Cast {
 #[must_use]
 pub(super) struct Arrival {
     body: RigidBodyHandle,
+    name: String,
     settings: BodySettings,
     joints: Vec<(ImpulseJointHandle, u32)>,
 }
@@ -124,6 +110,9 @@ pub(super) struct Arrival {
 macro_rules! tell {
     ($arrival:expr, $listener:expr) => {{
         const CHECKED: &str = "the scene's check has the ticker's ranges";
+        if let Some(recorder) = $listener.recorder() {
+            recorder.name($arrival.body, &$arrival.name);
+        }
         if $arrival.settings != BodySettings::default() {
             $listener.set_body_settings($arrival.body, $arrival.settings).expect(CHECKED);
         }

@@ -4,17 +4,22 @@ mod bodies;
 mod capture;
 mod cast;
 mod colliders;
+mod director;
 mod joints;
 mod layers;
 mod mass;
+mod roster;
 mod script;
 mod silhouette;
 mod view;
 
-use super::library::{self, Frame, Game, Report, Tick, Ticker, Trial, rapier};
+use tickwright::Recording;
+
+use super::library::{self, Frame, Game, Replay, Report, Ticker, Trial, rapier};
 use super::{shapes, space};
-use crate::{DrawnBody, Error, Scene, SceneSettings, State};
+use crate::{Divergence, DrawnBody, Error, Scene, SceneSettings, State};
 use cast::Cast;
+use director::Director;
 use rapier::prelude::{PhysicsWorld, Pose, RigidBodyHandle};
 use script::Script;
 use view::View;
@@ -27,8 +32,7 @@ pub struct Stage {
     pub world: PhysicsWorld,
     /// The ticker, with the scene's settings. Ticking it directly leaves out the script.
     pub ticker: Ticker,
-    cast: Cast,
-    script: Script,
+    director: Director,
 }
 
 impl Stage {
@@ -45,7 +49,31 @@ impl Stage {
         for body in script.present_at_start(scene.bodies.len()) {
             cast.spawn(body, &mut world).tell(&mut ticker);
         }
-        Ok(Self { world, ticker, cast, script })
+        Ok(Self { world, ticker, director: Director::Scene(cast, script) })
+    }
+
+    /// A recorded world at tick 0, with the recorded changes for its script. Past their end it runs on by itself.
+    pub fn replay(recording: &Recording) -> Result<Self, Error> {
+        let (replay, world, ticker) = Replay::start(recording)?;
+        Ok(Self { director: Director::of_replay(replay, &world), world, ticker })
+    }
+
+    /// How a [replay](Self::replay) differs from its recording after the latest tick, if it does.
+    pub fn divergence(&self) -> Option<Divergence> {
+        let Director::Recording(replay, roster) = &self.director else { return None };
+        let found =
+            replay.check(&self.world.bodies).err().filter(|found| found.tick == self.ticker.ticks())?;
+        let body = found.body.and_then(|body| roster.name(body)).map(str::to_owned).or(found.name);
+        Some(Divergence { tick: found.tick, body })
+    }
+
+    /// Starts the ticker's recorder, with the bodies' names. Call it before the first tick.
+    pub fn start_recording(&mut self) -> Result<(), Error> {
+        let recorder = self.ticker.start_recording(&mut self.world)?;
+        for (name, body) in self.director.roster().all() {
+            recorder.name(body.unwrap_or(RigidBodyHandle::invalid()), name);
+        }
+        Ok(())
     }
 
     /// Runs one tick, with its scripted actions.
@@ -56,22 +84,21 @@ impl Stage {
 
     /// Applies the next tick's actions now, so that the tick can be timed without them.
     pub fn prepare_tick(&mut self) {
-        for arrival in self.script.play(self.ticker.ticks() + 1, &mut self.cast, &mut self.world) {
-            arrival.tell(&mut self.ticker);
-        }
+        self.director.prepare(&mut self.world, &mut self.ticker);
     }
 
     /// Runs the ticks that a frame of `seconds` brings, and shows the state after each to `watch`.
     pub fn advance(&mut self, seconds: f64, mut watch: impl FnMut(&State<'_>)) -> Frame {
-        let Self { world, ticker, cast, script } = self;
+        let Self { world, ticker, director } = self;
         let first = ticker.ticks() + 1;
         let frame = ticker.advance(world, seconds, |tick| {
             if tick.number() > first {
-                watch(&View { world: tick.world, report: tick.last_report(), cast }.state(tick.number() - 1));
+                watch(
+                    &View { world: tick.world, report: tick.last_report(), roster: director.roster() }
+                        .state(tick.number() - 1),
+                );
             }
-            for arrival in script.play(tick.number(), cast, tick.world) {
-                arrival.tell_during(tick);
-            }
+            director.on_tick(tick);
         });
         if frame.ticks() > 0 {
             watch(&self.state());
@@ -81,7 +108,7 @@ impl Stage {
 
     /// The state after the latest tick.
     pub fn state(&self) -> State<'_> {
-        View { world: &self.world, report: self.ticker.last_report(), cast: &self.cast }
+        View { world: &self.world, report: self.ticker.last_report(), roster: self.director.roster() }
             .state(self.ticker.ticks())
     }
 
@@ -89,41 +116,27 @@ impl Stage {
     pub fn drawn(&self) -> Vec<DrawnBody<'_>> {
         let pose =
             |handle| self.ticker.pose(handle).or_else(|| Some(*self.world.bodies.get(handle)?.position()));
-        self.cast.present().filter_map(|(name, handle)| Some(view::drawn(name, &pose(handle)?))).collect()
+        self.director
+            .roster()
+            .present()
+            .filter_map(|(name, handle)| Some(view::drawn(name, &pose(handle)?)))
+            .collect()
     }
 
     /// A copy of the stage as it is now, with its script and its bodies' names, for the library's checks.
     pub fn trial(&mut self) -> Trial {
-        Trial::new(&mut self.world, &self.ticker)
-            .game(Players { cast: self.cast.clone(), script: self.script.clone() })
+        Trial::new(&mut self.world, &self.ticker).game(self.director.clone())
     }
 
     /// The body of this name, while it is present.
     pub fn handle(&self, name: &str) -> Option<RigidBodyHandle> {
-        self.cast.handle(self.cast.index(name)?)
+        let roster = self.director.roster();
+        roster.handle(roster.index(name)?)
     }
 
     /// The name of a body of the scene, also after it was removed.
     pub fn name(&self, body: RigidBodyHandle) -> Option<&str> {
-        self.cast.name(body)
-    }
-}
-
-#[derive(Clone)]
-struct Players {
-    cast: Cast,
-    script: Script,
-}
-
-impl Game for Players {
-    fn on_tick(&mut self, tick: &mut Tick<'_, PhysicsWorld>) {
-        for arrival in self.script.play(tick.number(), &mut self.cast, tick.world) {
-            arrival.tell_during(tick);
-        }
-    }
-
-    fn name(&self, body: RigidBodyHandle) -> Option<String> {
-        Some(self.cast.name(body).unwrap_or("the world").to_owned())
+        self.director.roster().name(body)
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Script {
 
 impl Script {
     pub fn new(scene: &Scene, cast: &Cast) -> Self {
-        let with_body = |action: &Action| Some((cast.index(&action.body)?, action.clone()));
+        let with_body = |action: &Action| Some((cast.roster.index(&action.body)?, action.clone()));
         let mut actions: Vec<_> = scene.actions.iter().filter_map(with_body).collect();
         actions.sort_by_key(|(_, action)| action.tick);
         Self { actions, next: 0, running: Vec::new(), played: 0 }
@@ -94,7 +94,7 @@ impl Script {
 }
 
 fn find<'w>(body: usize, cast: &Cast, world: &'w mut PhysicsWorld) -> Option<&'w mut RigidBody> {
-    world.bodies.get_mut(cast.handle(body)?)
+    world.bodies.get_mut(cast.roster.handle(body)?)
 }
 
 fn apply_at_once(change: &Change, body: &mut RigidBody) {

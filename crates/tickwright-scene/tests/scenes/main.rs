@@ -7,6 +7,7 @@ mod format;
 mod gltf_files;
 mod gltf_physics;
 mod joints;
+mod replays;
 mod script;
 mod support;
 mod symptoms;

@@ -4,7 +4,7 @@ pub(super) use rapier2d::{self as rapier, parry};
 
 use parry::math::{AngVector, Rotation, Vector};
 use parry::shape::Shape;
-use rapier::dynamics::RigidBody;
+use rapier::dynamics::{IntegrationParameters, MassProperties, RigidBody};
 
 pub(super) fn spin_rate(spin: AngVector) -> f32 {
     spin.abs()
@@ -61,3 +61,31 @@ pub(super) fn rotation_numbers(rotation: Rotation) -> [f32; 2] {
 pub(super) fn spin_numbers(spin: AngVector) -> [f32; 1] {
     [spin]
 }
+
+pub(super) fn rotation_from(numbers: &[f32]) -> Rotation {
+    Rotation { re: numbers[0], im: numbers[1] }
+}
+
+pub(super) fn spin_from(numbers: &[f32]) -> AngVector {
+    numbers[0]
+}
+
+pub(super) fn inertia_axes(_mass: &MassProperties) -> Rotation {
+    Rotation::IDENTITY
+}
+
+pub(super) fn with_inertia_axes(_axes: Rotation) -> MassProperties {
+    MassProperties::default()
+}
+
+pub(super) fn is_gyroscopic(_body: &RigidBody) -> bool {
+    false
+}
+
+pub(super) fn set_gyroscopic(_body: &mut RigidBody, _on: bool) {}
+
+pub(super) fn has_coulomb_friction(_parameters: &IntegrationParameters) -> bool {
+    false
+}
+
+pub(super) fn set_coulomb_friction(_parameters: &mut IntegrationParameters, _on: bool) {}

@@ -4,7 +4,7 @@ pub(super) use rapier3d::{self as rapier, parry};
 
 use parry::math::{AngVector, Rotation, Vector};
 use parry::shape::{Shape, ShapeType};
-use rapier::dynamics::RigidBody;
+use rapier::dynamics::{FrictionModel, IntegrationParameters, MassProperties, RigidBody};
 
 pub(super) fn spin_rate(spin: AngVector) -> f32 {
     spin.length()
@@ -77,4 +77,37 @@ pub(super) fn rotation_numbers(rotation: Rotation) -> [f32; 4] {
 
 pub(super) fn spin_numbers(spin: AngVector) -> [f32; 3] {
     spin.to_array()
+}
+
+pub(super) fn rotation_from(numbers: &[f32]) -> Rotation {
+    Rotation::from_slice(numbers)
+}
+
+pub(super) fn spin_from(numbers: &[f32]) -> AngVector {
+    Vector::from_slice(numbers)
+}
+
+pub(super) fn inertia_axes(mass: &MassProperties) -> Rotation {
+    mass.principal_inertia_local_frame
+}
+
+/// No mass, with these axes.
+pub(super) fn with_inertia_axes(axes: Rotation) -> MassProperties {
+    MassProperties { principal_inertia_local_frame: axes, ..MassProperties::default() }
+}
+
+pub(super) fn is_gyroscopic(body: &RigidBody) -> bool {
+    body.gyroscopic_forces_enabled()
+}
+
+pub(super) fn set_gyroscopic(body: &mut RigidBody, on: bool) {
+    body.enable_gyroscopic_forces(on);
+}
+
+pub(super) fn has_coulomb_friction(parameters: &IntegrationParameters) -> bool {
+    parameters.friction_model == FrictionModel::Coulomb
+}
+
+pub(super) fn set_coulomb_friction(parameters: &mut IntegrationParameters, on: bool) {
+    parameters.friction_model = if on { FrictionModel::Coulomb } else { FrictionModel::Simplified };
 }

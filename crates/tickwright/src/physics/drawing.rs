@@ -25,11 +25,23 @@ fn fingerprint(pose: &Pose) -> u32 {
 
 /// Each body's poses, by the index in its handle.
 #[derive(Clone, Default)]
-pub(super) struct Poses(Vec<Entry>);
+pub(super) struct Poses {
+    entries: Vec<Entry>,
+    /// Whether the game has ever drawn, so that a tick outside a frame is worth following.
+    pub(super) in_use: bool,
+    /// Whether a tick has run since the poses to draw were worked out.
+    pub(super) stale: bool,
+}
+
+/// Where a body is after `time`, if it keeps its velocity and its spin about `centre`.
+pub(super) fn ahead(pose: &Pose, centre: Vector, velocity: Vector, spin: AngVector, time: f32) -> Pose {
+    let rotation = dim::rotation(spin * time) * pose.rotation;
+    Pose::from_parts(pose * centre + velocity * time - rotation * centre, rotation)
+}
 
 impl Poses {
-    pub(super) fn clear(&mut self) {
-        self.0.clear();
+    pub(super) fn forget(&mut self) {
+        self.entries.clear();
     }
 
     pub(super) fn before_tick(&mut self, bodies: &RigidBodySet) {
@@ -42,6 +54,7 @@ impl Poses {
 
     /// Works out the poses for a frame that is `blend` of the way to the next tick of `dt`.
     pub(super) fn draw(&mut self, bodies: &RigidBodySet, overrides: &Overrides, blend: f32, dt: f32) {
+        (self.in_use, self.stale) = (true, false);
         self.update(bodies, |entry, handle, body| {
             let (now, centre) = (*body.position(), body.local_center_of_mass());
             if entry.after != fingerprint(&now) {
@@ -54,10 +67,7 @@ impl Poses {
                     Motion::between(&entry.before, &now, centre, 1.0).carry(&entry.before, blend)
                 }
                 Drawing::Extrapolate if body.is_enabled() => {
-                    let turn = dim::rotation(body.angvel() * (blend * dt));
-                    let pivot = now * centre + body.linvel() * (blend * dt);
-                    let rotation = turn * now.rotation;
-                    Pose::from_parts(pivot - rotation * centre, rotation)
+                    ahead(&now, centre, body.linvel(), body.angvel(), blend * dt)
                 }
                 _ => now,
             };
@@ -66,7 +76,10 @@ impl Poses {
 
     pub(super) fn drawn(&self, handle: RigidBodyHandle) -> Option<Pose> {
         let (index, generation) = handle.into_raw_parts();
-        self.0.get(index as usize).filter(|entry| entry.generation == generation).map(|entry| entry.drawn)
+        self.entries
+            .get(index as usize)
+            .filter(|entry| entry.generation == generation && !self.stale)
+            .map(|entry| entry.drawn)
     }
 
     /// Visits each body's entry, making those of new bodies and dropping those of removed ones.
@@ -79,18 +92,18 @@ impl Poses {
         for (handle, body) in bodies.iter() {
             let (index, generation) = handle.into_raw_parts();
             let index = index as usize;
-            if self.0.len() <= index {
-                buffers::grow(&mut self.0, bodies.len().max(index + 1));
-                self.0.resize(index + 1, VACANT);
+            if self.entries.len() <= index {
+                buffers::grow(&mut self.entries, bodies.len().max(index + 1));
+                self.entries.resize(index + 1, VACANT);
             }
-            self.0[next..index].fill(VACANT);
+            self.entries[next..index].fill(VACANT);
             next = index + 1;
-            let (entry, pose) = (&mut self.0[index], *body.position());
+            let (entry, pose) = (&mut self.entries[index], *body.position());
             if entry.generation != generation {
                 *entry = Entry { generation, before: pose, after: fingerprint(&pose), drawn: pose };
             }
             visit(entry, handle, body);
         }
-        self.0.truncate(next);
+        self.entries.truncate(next);
     }
 }

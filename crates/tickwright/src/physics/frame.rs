@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::dim::rapier::prelude::*;
 use super::stepping::Overrides;
-use super::{Event, Report};
-use crate::{BodySettings, Error};
+use super::{Event, Recorder, Report};
+use crate::{BodySettings, Error, Settings};
 
 /// The tick that is about to run. This is where a game applies inputs, forces and kinematic targets.
 #[non_exhaustive]
@@ -15,6 +15,9 @@ pub struct Tick<'a, W> {
     pub(super) dt: f32,
     pub(super) last_report: &'a Report,
     pub(super) overrides: &'a mut Overrides,
+    pub(super) new_settings: &'a mut Option<Settings>,
+    pub(super) recorder: Option<&'a mut Recorder>,
+    pub(super) replay: bool,
 }
 
 impl<'a, W> Tick<'a, W> {
@@ -31,6 +34,16 @@ impl<'a, W> Tick<'a, W> {
     /// The report of the tick before, so that game logic can answer its events at any frame rate.
     pub fn last_report(&self) -> &'a Report {
         self.last_report
+    }
+
+    /// Whether the tick has run before, and was [rolled back](super::Ticker::roll_back).
+    pub fn is_replay(&self) -> bool {
+        self.replay
+    }
+
+    /// The ticker's recorder, while it has one.
+    pub fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.recorder.as_deref_mut()
     }
 
     /// As [`Ticker::set_body_settings`](super::Ticker::set_body_settings), for a body spawned in the callback.

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::events::KEPT;
 use super::{Event, Party};
 
 /// A pair that closed faster than one step could hold.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cut {
     /// The first side.
@@ -17,12 +19,13 @@ pub struct Cut {
     pub closing_speed: f32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Facts {
     pub(super) tick: u64,
     pub(super) steps: u32,
     pub(super) capped: bool,
     pub(super) whole_world: bool,
+    pub(super) replay: bool,
     pub(super) cuts: Vec<Cut>,
     pub(super) events: Vec<Event>,
 }
@@ -64,6 +67,11 @@ impl Report {
         self.0.whole_world
     }
 
+    /// Whether the tick had run before, and was [rolled back](super::Ticker::roll_back).
+    pub fn is_replay(&self) -> bool {
+        self.0.replay
+    }
+
     /// The tick's events, in the order that they happened.
     pub fn events(&self) -> &[Event] {
         &self.0.events
@@ -84,5 +92,18 @@ impl Report {
 
     pub(super) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.0) > 1
+    }
+}
+
+/// For `#[serde(with)]`, in a snapshot.
+pub(super) mod stored {
+    use super::*;
+
+    pub(crate) fn serialize<S: serde::Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Error> {
+        report.0.serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'a, D: serde::Deserializer<'a>>(deserializer: D) -> Result<Report, D::Error> {
+        Facts::deserialize(deserializer).map(|facts| Report(Arc::new(facts)))
     }
 }

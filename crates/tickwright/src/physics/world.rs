@@ -7,6 +7,10 @@ use super::dim::rapier::prelude::*;
 pub trait AsWorld {
     /// Borrows the world's parts.
     fn parts(&mut self) -> WorldParts<'_>;
+
+    /// Takes back the gravity and the parameters of a [`Snapshot`](super::Snapshot). By default it does nothing,
+    /// which is right for a game that never changes them.
+    fn set_parameters(&mut self, _gravity: Vector, _parameters: &IntegrationParameters) {}
 }
 
 /// The separate sets of a Rapier world, for code that has no `PhysicsWorld`.
@@ -122,6 +126,15 @@ impl<'a> WorldParts<'a> {
         );
     }
 
+    /// Rapier's caches go by counters in the sets, which may come to the same count again after a rollback.
+    pub(super) fn forget_caches(&mut self) {
+        let old = std::mem::take(self.pipeline);
+        self.pipeline.counters = old.counters;
+        #[cfg(feature = "parallel")]
+        self.pipeline.set_thread_pool(old.thread_pool());
+        *self.ccd_solver = CCDSolver::default();
+    }
+
     /// Brings a body's colliders, and their boxes in the broad phase, up to date, so that queries find them.
     pub(super) fn refresh_colliders(&mut self, handle: RigidBodyHandle, parameters: &IntegrationParameters) {
         let body = &self.bodies[handle];
@@ -180,6 +193,10 @@ impl AsWorld for WorldParts<'_> {
 }
 
 impl AsWorld for PhysicsWorld {
+    fn set_parameters(&mut self, gravity: Vector, parameters: &IntegrationParameters) {
+        (self.gravity, self.integration_parameters) = (gravity, *parameters);
+    }
+
     fn parts(&mut self) -> WorldParts<'_> {
         WorldParts::new(
             &mut self.physics_pipeline,
@@ -249,12 +266,17 @@ pub(super) fn collider_pose(collider: &Collider, body: Option<&RigidBody>) -> Po
 pub(super) fn is_live(collider: &Collider, body: Option<&RigidBody>) -> bool {
     match body {
         Some(body) if !body.is_enabled() => false,
-        Some(_) if !collider.is_enabled() => {
-            // Enabling has no effect on a collider that is off only because its body was.
-            let mut probe = collider.clone();
-            probe.set_enabled(true);
-            !probe.is_enabled()
-        }
-        _ => collider.is_enabled(),
+        Some(_) => !is_disabled_itself(collider),
+        None => collider.is_enabled(),
+    }
+}
+
+/// Whether a collider is off, and not only because its body is or was.
+pub(super) fn is_disabled_itself(collider: &Collider) -> bool {
+    // Enabling has no effect on one that is off because of its body.
+    !collider.is_enabled() && {
+        let mut probe = collider.clone();
+        probe.set_enabled(true);
+        probe.is_enabled()
     }
 }

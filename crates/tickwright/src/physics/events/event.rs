@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use super::dim::rapier::prelude::*;
 
 /// One side of a pair, by the game's own handles. They may be of something since removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Party {
     /// `None` for a collider with no body.
@@ -11,7 +13,7 @@ pub struct Party {
 }
 
 /// A body, or a collider that has none: what touches are counted between.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Owner(u64);
 
 impl Owner {
@@ -34,7 +36,7 @@ impl Party {
 }
 
 /// What an [`Event`] tells of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {
     /// Two bodies gave each other a first impulse, or their gap came to zero.
@@ -66,7 +68,7 @@ impl EventKind {
 }
 
 /// Something that happened between two bodies in a tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// What happened.
@@ -84,6 +86,10 @@ pub struct Event {
     /// The impulse along the normal, in newton seconds: summed over the tick for `ContactBegan`, that of the
     /// blow for `Spent` and `Broke`, and otherwise zero.
     pub impulse: f32,
+    /// Whether the game has had this event already, in a tick that was [rolled back](super::super::Ticker::roll_back):
+    /// one of the same kind and bodies, within a quarter of a second. Play no sound for it. The game's rules must still
+    /// answer it, since what they did then was rolled back too.
+    pub replayed: bool,
 }
 
 /// Room for this many events is kept from tick to tick.

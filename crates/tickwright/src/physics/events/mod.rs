@@ -4,6 +4,7 @@ mod event;
 mod relay;
 mod sensors;
 mod sighting;
+mod told;
 mod touches;
 
 use super::{Map, dim, planner, survey, world};
@@ -15,4 +16,5 @@ pub(super) use event::{KEPT, Timeline};
 pub(super) use relay::{Blows, Relay};
 pub(super) use sensors::{Passage, Sensors};
 pub(super) use sighting::{Sighting, contact_point, pair_impulse};
+pub(super) use told::Told;
 pub(super) use touches::Touches;

@@ -62,11 +62,13 @@ fn manifolds_mut(pair: &mut ContactPair) -> impl Iterator<Item = &mut ContactMan
 
 /// The main world's narrow phase never sees a bounce that begins and ends inside a cut tick, so the relay
 /// announces it, and sees to it that each `Started` gets one `Stopped`.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Relay {
     /// Pairs whose `Started` came from here and not from Rapier.
+    #[serde(with = "crate::wire::pairs")]
     announced: Map<Pair, ()>,
     /// Pairs that were over their force threshold before this tick. Only such a copy can say so again.
+    #[serde(skip)]
     pressing: Map<Pair, ContactPair>,
 }
 

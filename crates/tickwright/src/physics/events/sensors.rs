@@ -72,10 +72,12 @@ fn overlap([a, b]: &[Path; 2], poses: [Pose; 2]) -> bool {
 }
 
 /// The ledger of which bodies are in which sensors.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Sensors {
     /// The event that entered each, and whether the current step has seen it.
+    #[serde(with = "crate::wire::pairs")]
     inside: Map<Key, (Event, bool)>,
+    #[serde(skip)]
     passages: Vec<(Key, Passage, Event)>,
 }
 
@@ -83,7 +85,16 @@ impl Sensors {
     /// Notes a passage of `visitor`, which is now at `point`, in the current step.
     pub(crate) fn see(&mut self, sensor: Party, visitor: Party, point: Vector, passage: Passage) {
         let kind = EventKind::SensorEntered;
-        let event = Event { kind, a: sensor, b: visitor, tick: 0, point, normal: Vector::ZERO, impulse: 0.0 };
+        let event = Event {
+            kind,
+            a: sensor,
+            b: visitor,
+            tick: 0,
+            point,
+            normal: Vector::ZERO,
+            impulse: 0.0,
+            replayed: false,
+        };
         let key = (id(sensor.collider), sensor.collider.into_raw_parts().1, visitor.owner());
         self.passages.push((key, passage, event));
     }

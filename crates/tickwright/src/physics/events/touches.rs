@@ -8,6 +8,7 @@ use super::{Event, EventKind, Party, Sighting, Timeline};
 use crate::buffers;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
+use serde::{Deserialize, Serialize};
 
 /// Two bodies that touch at the end of a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +26,7 @@ pub struct Touch {
 
 type Key = [Owner; 2];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Entry {
     key: Key,
     colliders: [ColliderHandle; 2],
@@ -49,15 +50,27 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "(Vec<Entry>, usize)")]
 pub(crate) struct Touches {
     /// First the live ones, which each step must see again; then those of sleepers, which cost nothing.
     entries: Vec<Entry>,
     live: usize,
+    #[serde(skip)]
     places: HashTable<u32>,
     /// Steps tend to see touches in the order that they are stored, so this place is tried first.
+    #[serde(skip)]
     next: usize,
+    #[serde(skip)]
     ended: Vec<Entry>,
+}
+
+impl From<(Vec<Entry>, usize)> for Touches {
+    fn from((entries, live): (Vec<Entry>, usize)) -> Self {
+        let mut touches = Self::default();
+        entries.into_iter().for_each(|entry| touches.insert(entry));
+        Self { live: live.min(touches.live), ..touches }
+    }
 }
 
 fn hash(key: &Key) -> u64 {
@@ -94,9 +107,19 @@ impl Touches {
             }
         } else if touching {
             let point = point();
-            let began = timeline
-                .push(time, Event { kind: EventKind::ContactBegan, a, b, tick: 0, point, normal, impulse })
-                as u32;
+            let began = timeline.push(
+                time,
+                Event {
+                    kind: EventKind::ContactBegan,
+                    a,
+                    b,
+                    tick: 0,
+                    point,
+                    normal,
+                    impulse,
+                    replayed: false,
+                },
+            ) as u32;
             self.insert(Entry { key, colliders, normal, point, impulse, tick, began, seen: true });
         }
     }
@@ -154,6 +177,7 @@ impl Touches {
                     point: entry.point,
                     normal,
                     impulse: 0.0,
+                    replayed: false,
                 },
             );
         }

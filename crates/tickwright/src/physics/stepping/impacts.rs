@@ -90,6 +90,7 @@ fn hardest_blow(world: &WorldParts, handle: RigidBodyHandle) -> Option<Impact> {
             blow.impulse += impulse;
         } else if impulse > 0.0 {
             blows.push(Event {
+                replayed: false,
                 kind: EventKind::Spent,
                 a,
                 b,

@@ -40,7 +40,29 @@ pub(super) struct Stepper {
     ledgers: Ledgers,
 }
 
+/// What a stepper keeps that is more than a saving of work.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(super) struct Memory {
+    overrides: Overrides,
+    touches: events::Touches,
+    sensors: events::Sensors,
+    relay: events::Relay,
+}
+
 impl Stepper {
+    pub(super) fn memory(&self) -> Memory {
+        let Ledgers { touches, sensing, relay, .. } = &self.ledgers;
+        let overrides = self.overrides.clone();
+        Memory { overrides, touches: touches.clone(), sensors: sensing.sensors.clone(), relay: relay.clone() }
+    }
+
+    pub(super) fn remember(&mut self, memory: &Memory) {
+        self.overrides.clone_from(&memory.overrides);
+        self.ledgers.touches.clone_from(&memory.touches);
+        self.ledgers.sensing.sensors.clone_from(&memory.sensors);
+        self.ledgers.relay.clone_from(&memory.relay);
+    }
+
     pub(super) fn tick(
         &mut self,
         world: &mut WorldParts,

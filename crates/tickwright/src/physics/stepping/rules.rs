@@ -1,5 +1,7 @@
 //! The settings that a tick is run by.
 
+use serde::{Deserialize, Serialize};
+
 use super::Map;
 use super::dim::rapier::prelude::*;
 use super::planner::Limits;
@@ -9,18 +11,20 @@ use crate::body_settings::check_min_steps;
 use crate::{BodySettings, Ccd, Error, Settings};
 
 /// What the game has asked for single bodies and joints.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Overrides {
+    #[serde(with = "crate::wire::pairs")]
     pub(crate) bodies: Map<RigidBodyHandle, BodySettings>,
+    #[serde(with = "crate::wire::pairs")]
     pub(crate) joints: Map<ImpulseJointHandle, u32>,
     pub(crate) layers: LayerCcd,
 }
 
 /// The bits of the collision groups whose colliders are kept solid against less than everything.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LayerCcd {
     pub(crate) not_all: u32,
-    off: u32,
+    pub(crate) off: u32,
 }
 
 impl LayerCcd {

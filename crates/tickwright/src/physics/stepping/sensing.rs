@@ -11,7 +11,7 @@ use super::world::{View, WorldParts, collider_pose, is_live};
 
 #[derive(Clone, Default)]
 pub(super) struct Sensing {
-    sensors: Sensors,
+    pub(super) sensors: Sensors,
     /// Pairs that a sensor may see in this step.
     pub(super) pairs: Vec<[ColliderHandle; 2]>,
     /// Where their colliders were before it.

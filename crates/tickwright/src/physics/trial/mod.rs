@@ -7,6 +7,7 @@ mod shaking;
 mod shots;
 mod shoves;
 mod stress;
+mod sync_test;
 mod tuner;
 
 use super::dim::rapier::prelude::*;
@@ -36,7 +37,18 @@ pub trait Game: Send + Sync + 'static {
 
 impl Game for () {}
 
-/// A copy of a world and its ticker, for the doctor, the stress test and the tuner. The game's own world is
+/// A game that can be cloned behind a pointer.
+pub(super) trait AnyGame: Game {
+    fn copy(&self) -> Box<dyn AnyGame>;
+}
+
+impl<G: Game + Clone> AnyGame for G {
+    fn copy(&self) -> Box<dyn AnyGame> {
+        Box::new(self.clone())
+    }
+}
+
+/// A copy of a world and its ticker, for the doctor, the stress test, the sync test and the tuner. The game's own world is
 /// never changed, and a trial can be sent to another thread.
 ///
 /// ```
@@ -54,7 +66,7 @@ impl Game for () {}
 pub struct Trial {
     world: PhysicsWorld,
     ticker: Ticker,
-    game: Box<dyn Fn() -> Box<dyn Game> + Send + Sync>,
+    game: Box<dyn AnyGame>,
     pub(super) layer_names: Vec<String>,
     progress: Box<dyn Fn(f32) + Send + Sync>,
 }
@@ -83,14 +95,14 @@ impl Trial {
     pub fn new(world: &mut impl AsWorld, ticker: &Ticker) -> Self {
         let parts = world.parts();
         let world = copy!(parts, tuning::parameters(parts.parameters, ticker.settings()));
-        let game = Box::new(|| Box::new(()) as Box<dyn Game>);
+        let game = Box::new(());
         Self { world, ticker: ticker.for_trial(), game, layer_names: Vec::new(), progress: Box::new(|_| {}) }
     }
 
     /// Gives the game's logic, names and hooks. Without them, the copy runs with no one at the controls.
     #[must_use]
     pub fn game(self, game: impl Game + Clone) -> Self {
-        Self { game: Box::new(move || Box::new(game.clone())), ..self }
+        Self { game: Box::new(game), ..self }
     }
 
     /// Names Rapier's groups, in their order, as [`Layers::names`](crate::Layers::names) does.
@@ -120,7 +132,7 @@ impl Trial {
         let mut ticker = self.ticker.clone();
         ticker.set_settings(Settings { events: true, ..ticker.settings().clone() });
         let dt = ticker.dt(&mut world);
-        Take { world, ticker, game: (self.game)(), dt, ticks: 0 }
+        Take { world, ticker, game: self.game.copy(), dt, ticks: 0 }
     }
 }
 
@@ -128,7 +140,7 @@ impl Trial {
 pub(super) struct Take {
     pub(super) world: PhysicsWorld,
     pub(super) ticker: Ticker,
-    pub(super) game: Box<dyn Game>,
+    pub(super) game: Box<dyn AnyGame>,
     pub(super) dt: f32,
     /// How many ticks this run has had.
     pub(super) ticks: u64,

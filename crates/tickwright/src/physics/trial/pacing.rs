@@ -47,7 +47,7 @@ pub(super) const PACES: [Pace; 5] = [
 pub(super) fn check(trial: &Trial, pace: &Pace, hashes: &[u64], random: &mut fastrand::Rng) -> Check {
     let Take { mut world, mut ticker, mut game, dt, .. } = trial.take();
     // The game is borrowed mutably during a frame, so its hooks come from a second copy.
-    let hooked = (trial.game)();
+    let hooked = trial.game.copy();
     let (mut lengths, mut seen, mut dropped, mut ran) = (Vec::new(), Vec::new(), 0.0, 0.0);
     while seen.len() <= hashes.len() || (seen.len() as f64) * f64::from(dt) < LEAST {
         let length = (pace.length)(random, lengths.len(), ran);

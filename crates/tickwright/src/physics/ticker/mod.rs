@@ -1,13 +1,18 @@
 //! The type that a game holds.
 
+mod recording;
+mod rollback;
+
 use std::fmt;
 use std::sync::Arc;
 
 use super::dim::rapier::prelude::*;
 use super::drawing::Poses;
+use super::events::Told;
+use super::smoothing::Smoothing;
 use super::stepping::{Callbacks, Overrides, Stepper};
 use super::tuning::{self, Governor};
-use super::{AsWorld, Frame, Report, Tick, Touch};
+use super::{AsWorld, Frame, Recorder, Report, Tick, Touch};
 use crate::clock::{Clock, rate_of};
 use crate::{BodySettings, Ccd, Error, Settings};
 
@@ -37,6 +42,13 @@ pub struct Ticker {
     stepper: Stepper,
     governor: Governor,
     poses: Poses,
+    smoothing: Smoothing,
+    told: Told,
+    /// The latest tick that a rollback has left.
+    present: u64,
+    recorder: Option<Box<Recorder>>,
+    /// What a replay has asked for from a tick's callback.
+    new_settings: Option<Settings>,
     last_report: Report,
     /// The last frame's reports, and older ones, kept so that their memory is used again.
     frame_reports: Option<Arc<Vec<Report>>>,
@@ -98,8 +110,8 @@ impl Ticker {
     ///
     /// With no `hz` set and a world whose `dt` is zero, negative or not finite, no time passes.
     pub fn tick(&mut self, world: &mut impl AsWorld) -> Report {
-        self.poses.clear();
-        self.run_tick(world, Callbacks::default())
+        let draws = self.leave_frame();
+        self.run_tick(world, Callbacks::default(), draws)
     }
 
     /// As [`tick`](Self::tick), in place of Rapier's `step_with_events`.
@@ -109,8 +121,8 @@ impl Ticker {
         hooks: &dyn PhysicsHooks,
         events: &dyn EventHandler,
     ) -> Report {
-        self.poses.clear();
-        self.run_tick(world, Callbacks { hooks: Some(hooks), handler: Some(events) })
+        let draws = self.leave_frame();
+        self.run_tick(world, Callbacks { hooks: Some(hooks), handler: Some(events) }, draws)
     }
 
     /// Runs the ticks that are due after a frame of `seconds`, calling `on_tick` before each, and works out
@@ -141,12 +153,24 @@ impl Ticker {
         )
     }
 
-    /// Where to draw a body, as of the last [`advance`](Self::advance). `None` if it was not in the world
-    /// then, or if [`tick`](Self::tick) has run since.
+    /// Works out the [poses](Self::pose) to draw for a game whose ticks something else drives, such as GGRS. The frame
+    /// took `seconds`, and is `blend` of the way from the last tick to the next, from 0 to 1.
+    pub fn draw(&mut self, world: &mut impl AsWorld, seconds: impl Into<f64>, blend: f32) {
+        self.settle(world);
+        let (dt, seconds) = (self.dt(world), seconds.into() as f32);
+        let world = world.parts();
+        self.smoothing
+            .fade(if seconds.is_finite() { seconds.max(0.0) } else { 0.0 }, world.parameters.length_unit);
+        let blend = if blend.is_nan() { 0.0 } else { blend.clamp(0.0, 1.0) };
+        self.poses.draw(world.bodies, &self.stepper.overrides, blend, dt);
+    }
+
+    /// Where to draw a body, as of the last [`advance`](Self::advance) or [`draw`](Self::draw). `None` if it was not
+    /// in the world then, or if [`tick`](Self::tick) has run since.
     ///
     /// A body that the game has spawned, or moved with `set_position`, is never drawn on the way there.
     pub fn pose(&self, body: RigidBodyHandle) -> Option<Pose> {
-        self.poses.drawn(body)
+        self.poses.drawn(body).map(|pose| self.smoothing.shown(body, pose))
     }
 
     /// What touches what after the last tick, and how hard. Use it in place of Rapier's narrow phase, which
@@ -199,7 +223,7 @@ impl Ticker {
 
     /// A copy whose clock is new, and so neither paused nor scaled.
     pub(super) fn for_trial(&self) -> Self {
-        Self { clock: Clock::default(), ..self.clone() }
+        Self { clock: Clock::default(), recorder: None, present: 0, told: Told::default(), ..self.clone() }
     }
 
     pub(super) fn overrides(&self) -> &Overrides {
@@ -209,7 +233,33 @@ impl Ticker {
     /// The next tick, for a callback that runs outside a frame.
     pub(super) fn next_tick<'a, W: AsWorld>(&'a mut self, world: &'a mut W) -> Tick<'a, W> {
         let dt = self.dt(world);
-        Tick { world, dt, last_report: &self.last_report, overrides: &mut self.stepper.overrides }
+        self.settle(world);
+        Tick {
+            world,
+            dt,
+            replay: self.is_replaying(),
+            last_report: &self.last_report,
+            overrides: &mut self.stepper.overrides,
+            new_settings: &mut self.new_settings,
+            recorder: self.recorder.as_deref_mut(),
+        }
+    }
+
+    pub(super) fn take_new_settings(&mut self) {
+        if let Some(settings) = self.new_settings.take() {
+            self.set_settings(settings);
+        }
+    }
+
+    /// Whether the game draws, so that the last tick before a frame must be followed.
+    pub(super) fn is_drawn(&self) -> bool {
+        self.poses.in_use
+    }
+
+    /// For a tick outside a frame. Gives whether to follow it.
+    pub(super) fn leave_frame(&mut self) -> bool {
+        self.poses.stale = true;
+        self.is_drawn()
     }
 
     fn hz(&self, world: &mut impl AsWorld) -> Option<f64> {
@@ -220,7 +270,10 @@ impl Ticker {
         self.hz(world).map_or(0.0, |hz| (1.0 / hz) as f32)
     }
 
-    fn run_tick(&mut self, world: &mut impl AsWorld, callbacks: Callbacks) -> Report {
+    /// With `draws`, it keeps the poses before and after.
+    pub(super) fn run_tick(&mut self, world: &mut impl AsWorld, callbacks: Callbacks, draws: bool) -> Report {
+        self.take_new_settings();
+        self.settle(world);
         let (dt, number) = (self.dt(world), self.ticks() + 1);
         if self.last_report.is_shared()
             && let Some(spare) = self.spare.pop()
@@ -228,12 +281,27 @@ impl Ticker {
             self.last_report = spare;
         }
         let parts = world.parts();
+        if draws {
+            self.poses.before_tick(parts.bodies);
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.before_tick(&parts, &self.settings, &self.stepper.overrides, callbacks.hooks.is_some());
+        }
         let parameters = tuning::parameters(parts.parameters, &self.settings);
         let mut world = parts;
         world.parameters = &parameters;
         self.governor.before_tick(&mut world, &self.settings, &self.stepper.overrides);
-        self.stepper.tick(&mut world, &self.settings, dt, callbacks, self.last_report.renew(number));
+        let facts = self.last_report.renew(number);
+        self.stepper.tick(&mut world, &self.settings, dt, callbacks, facts);
+        facts.replay = number <= self.present;
+        self.told.mark(number, dt, &mut facts.events);
         self.governor.cap(&mut world, &self.settings, &self.stepper.overrides);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.after_tick(&world, &self.stepper.overrides);
+        }
+        if draws {
+            self.poses.after_tick(world.bodies);
+        }
         self.last_report.clone()
     }
 
@@ -244,6 +312,19 @@ impl Ticker {
         callbacks: Callbacks,
         mut on_tick: impl FnMut(&mut Tick<'_, W>),
     ) -> Frame {
+        self.frame(world, seconds, |ticker, world, draws| {
+            on_tick(&mut ticker.next_tick(world));
+            ticker.run_tick(world, callbacks, draws)
+        })
+    }
+
+    /// Calls `tick` for each tick that is due, and tells it whether that is the frame's last.
+    pub(super) fn frame<W: AsWorld>(
+        &mut self,
+        world: &mut W,
+        seconds: f64,
+        mut tick: impl FnMut(&mut Self, &mut W, bool) -> Report,
+    ) -> Frame {
         let due = self
             .hz(world)
             .map(|hz| self.clock.advance(seconds, hz, self.settings.max_ticks_per_frame))
@@ -251,18 +332,9 @@ impl Ticker {
         let mut reports = self.frame_reports.take().unwrap_or_default();
         let list = Arc::make_mut(&mut reports);
         self.spare.extend(list.drain(..).filter(|report| !report.is_shared()));
-        for left in (0..due.ticks).rev() {
-            on_tick(&mut self.next_tick(world));
-            if left == 0 {
-                self.poses.before_tick(world.parts().bodies);
-            }
-            list.push(self.run_tick(world, callbacks));
-            if left == 0 {
-                self.poses.after_tick(world.parts().bodies);
-            }
-        }
-        let (blend, dt) = (self.clock.blend(), self.dt(world));
-        self.poses.draw(world.parts().bodies, &self.stepper.overrides, blend, dt);
+        list.extend((0..due.ticks).rev().map(|left| tick(self, world, left == 0)));
+        let blend = self.clock.blend();
+        self.draw(world, seconds, blend);
         self.frame_reports = Some(Arc::clone(&reports));
         Frame { reports, dropped: due.dropped, blend }
     }

@@ -1,0 +1,38 @@
+//! `tickwright sync-test`
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use crate::arguments::SyncTest;
+use crate::failure::Failure;
+use crate::patient::Case;
+use crate::summary::counted;
+use crate::terminal::{self, printable};
+
+pub fn sync_test(arguments: &SyncTest) -> Result<(), Failure> {
+    let (case, depth) = (Case::open(&arguments.patient, None)?, arguments.depth);
+    let verdict = case.try_out("rolling back", |trial| trial.sync_test(case.ticks(), depth))?;
+    let hash = format!("{:016x}", verdict.hash);
+    let mut out = io::stdout().lock();
+    let printed = if arguments.patient.json {
+        let desync = verdict.desync.as_ref().map(|found| {
+            json!({"tick": found.tick, "restored": found.restored, "body": found.body, "field": found.field, "values": found.values})
+        });
+        terminal::json_line(
+            &mut out,
+            &json!({"rollbacks": verdict.rollbacks, "depth": depth, "hash": hash, "desync": desync}),
+        )
+    } else {
+        let outcome = match &verdict.desync {
+            Some(desync) => printable(&format!("desync {desync}")),
+            None => format!(
+                "in sync through {} of up to {}, to the final hash {hash}",
+                counted(verdict.rollbacks, "rollback", "rollbacks"),
+                counted(depth.into(), "tick", "ticks")
+            ),
+        };
+        writeln!(out, "{}\n{outcome}", case.heading())
+    };
+    Failure::verdict(verdict.desync.is_some(), printed)
+}

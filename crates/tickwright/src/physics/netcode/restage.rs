@@ -1,0 +1,153 @@
+//! Makes a recording's changes to a world.
+
+use super::super::Tick;
+use super::Map;
+use super::dim::rapier::prelude::*;
+use super::recorder::{bodies, colliders, joints, numbers, parameters, shapes};
+use crate::recording::entry::{ColliderField, Entry, Id, JointField};
+use crate::recording::shape::Shape;
+use crate::{Ccd, Settings};
+
+/// This world's handles for the recorded ones. They are the same unless the replay has diverged.
+#[derive(Clone, Default)]
+pub(super) struct Handles {
+    pub(super) bodies: Map<Id, RigidBodyHandle>,
+    /// The other way round, where the two differ.
+    pub(super) strays: Map<RigidBodyHandle, Id>,
+    colliders: Map<Id, ColliderHandle>,
+    joints: Map<Id, ImpulseJointHandle>,
+}
+
+impl Handles {
+    /// An entry about something that is not there does nothing.
+    pub(super) fn make(&mut self, entry: Entry, tick: &mut Tick<'_, PhysicsWorld>) -> Option<()> {
+        let world = &mut *tick.world;
+        match entry {
+            Entry::Settings(json) => *tick.new_settings = Some(serde_json::from_str::<Settings>(&json).ok()?),
+            Entry::BodySettings(id, json) => {
+                tick.set_body_settings(*self.bodies.get(&id)?, serde_json::from_str(&json).ok()?).ok()?;
+            }
+            Entry::JointSteps(id, steps) => tick.set_joint_min_steps(*self.joints.get(&id)?, steps).ok()?,
+            Entry::LayerCcd(not_all, off) => {
+                for (groups, ccd) in [(u32::MAX, Ccd::All), (not_all, Ccd::Level), (off, Ccd::Off)] {
+                    tick.overrides.set_layer_ccd(groups.into(), ccd);
+                }
+            }
+            Entry::World(fields) => fields.iter().for_each(|&field| parameters::set(world, field)),
+            Entry::Body(id, fields) => match self.bodies.get(&id) {
+                Some(&body) => bodies::change(world.bodies.get_mut(body)?, &fields),
+                None => {
+                    let body = world.bodies.insert(bodies::build(&fields));
+                    self.bodies.insert(id, body);
+                    self.strays.extend((body.into_raw_parts() != id).then_some((body, id)));
+                }
+            },
+            Entry::RemoveBody(id) => {
+                // Its colliders have entries of their own, in the order that gives later ones their handles.
+                let PhysicsWorld {
+                    bodies,
+                    islands,
+                    colliders,
+                    impulse_joints,
+                    multibody_joints,
+                    soft_bodies,
+                    ..
+                } = world;
+                let body = self.bodies.swap_remove(&id)?;
+                bodies.remove(body, islands, colliders, impulse_joints, multibody_joints, soft_bodies, false);
+            }
+            Entry::Weigh(id, mass) => {
+                let body = *self.bodies.get(&id)?;
+                if numbers::mass(&world.bodies.get(body)?.mass_properties().local_mprops) != mass {
+                    world.bodies[body].recompute_mass_properties_from_colliders(&world.colliders);
+                }
+            }
+            Entry::Collider(id, shape, fields) => self.collider(world, id, shape, &fields)?,
+            Entry::RemoveCollider(id) => {
+                let collider = self.colliders.swap_remove(&id)?;
+                world.colliders.remove(
+                    collider,
+                    &mut world.islands,
+                    &mut world.bodies,
+                    &mut world.soft_bodies,
+                    false,
+                );
+            }
+            Entry::Joint { id, bodies, wakes, fields } => self.joint(world, id, bodies, wakes, &fields)?,
+            Entry::RemoveJoint { id, wakes } => {
+                _ = world.impulse_joints.remove(self.joints.swap_remove(&id)?, wakes)
+            }
+            Entry::Start { .. }
+            | Entry::Tick { .. }
+            | Entry::End
+            | Entry::Gap(_)
+            | Entry::Name(..)
+            | Entry::Input(_) => {}
+        }
+        Some(())
+    }
+
+    fn body(&self, world: &PhysicsWorld, id: Id) -> Option<RigidBodyHandle> {
+        self.bodies.get(&id).copied().filter(|&body| world.bodies.contains(body))
+    }
+
+    fn collider(
+        &mut self,
+        world: &mut PhysicsWorld,
+        id: Id,
+        shape: Option<Shape>,
+        fields: &[ColliderField],
+    ) -> Option<()> {
+        let shape = shape.and_then(|shape| match shape {
+            Shape::Like(other) => {
+                Some(world.colliders.get(*self.colliders.get(&other)?)?.shared_shape().clone())
+            }
+            _ => shapes::build(&shape),
+        });
+        let parent = fields.iter().find_map(|field| match field {
+            ColliderField::Parent(parent) => Some(parent.and_then(|parent| self.body(world, parent))),
+            _ => None,
+        });
+        let Some(&handle) = self.colliders.get(&id) else {
+            // A speck stands for a shape that the recording lacks, and keeps its handle.
+            let mut collider = ColliderBuilder::new(shape.unwrap_or_else(|| SharedShape::ball(1e-3))).build();
+            fields.iter().for_each(|&field| colliders::set(&mut collider, field));
+            let handle = match parent.flatten() {
+                Some(parent) => world.colliders.insert_with_parent(collider, parent, &mut world.bodies),
+                None => world.colliders.insert(collider),
+            };
+            return self.colliders.insert(id, handle).map(drop);
+        };
+        if let Some(parent) = parent {
+            world.colliders.set_parent(handle, parent, &mut world.bodies);
+        }
+        let collider = world.colliders.get_mut(handle)?;
+        shape.into_iter().for_each(|shape| collider.set_shape(shape));
+        fields.iter().for_each(|&field| colliders::set(collider, field));
+        Some(())
+    }
+
+    fn joint(
+        &mut self,
+        world: &mut PhysicsWorld,
+        id: Id,
+        bodies: [Id; 2],
+        wakes: bool,
+        fields: &[JointField],
+    ) -> Option<()> {
+        let (a, b) = (self.body(world, bodies[0])?, self.body(world, bodies[1])?);
+        let set_all = |joint: &mut GenericJoint| fields.iter().for_each(|&field| joints::set(joint, field));
+        match self.joints.get(&id) {
+            Some(&handle) => {
+                world.impulse_joints.set_bodies(handle, a, b, wakes)?;
+                set_all(&mut world.impulse_joints.get_mut(handle, wakes)?.data);
+            }
+            None => {
+                let mut joint = GenericJoint::default();
+                set_all(&mut joint);
+                self.joints.insert(id, world.impulse_joints.insert(a, b, joint, wakes));
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,204 @@
+//! Records a game by comparing its world before each tick with how the last one left it.
+
+pub(super) mod bodies;
+pub(super) mod colliders;
+pub(super) mod joints;
+mod known;
+pub(crate) mod numbers;
+mod order;
+mod pages;
+pub(super) mod parameters;
+pub(crate) mod shapes;
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::dim::{self, rapier::prelude::*};
+use super::stepping::Overrides;
+use super::world::{self, WorldParts};
+use super::{Map, hash, own_shapes};
+use crate::recording::entry::{ColliderField, Entry};
+use crate::recording::{ENGINE, LIBRARY};
+use crate::{Error, Settings};
+use known::Known;
+use pages::{Bookmark, Pages};
+
+/// The part of a [`Ticker`](super::Ticker) that makes a [`Recording`](crate::Recording). It does no I/O: the game
+/// takes its bytes and appends them to a file.
+#[derive(Clone)]
+pub struct Recorder {
+    pages: Pages,
+    baseline: Arc<Baseline>,
+    stopped: bool,
+}
+
+#[derive(Clone, Default)]
+struct Baseline {
+    world: Known,
+    settings: Option<Settings>,
+    overrides: Overrides,
+    gaps: Vec<&'static str>,
+}
+
+/// What a snapshot keeps of a recorder, so that ticks which are rolled back leave the recording too.
+#[derive(Clone)]
+pub(super) struct Checkpoint(Bookmark, Arc<Baseline>);
+
+fn json(settings: &impl serde::Serialize) -> String {
+    serde_json::to_string(settings).expect("settings have a stored form")
+}
+
+impl Recorder {
+    /// Names a body for traces and reports, in at most 1,024 bytes. They list bodies in the order in which their
+    /// names were first given, so an invalid handle keeps a place for a body that comes later.
+    pub fn name(&mut self, body: RigidBodyHandle, name: &str) {
+        self.write(Entry::Name(body.into_raw_parts(), name[..name.floor_char_boundary(1024)].to_owned()));
+    }
+
+    /// Adds the game's own bytes to the next tick, such as its inputs, for [`Replay::next_input`](super::Replay::next_input).
+    pub fn input(&mut self, bytes: &[u8]) {
+        self.write(Entry::Input(bytes.to_vec()));
+    }
+
+    /// The bytes that are ready since the last call, to append to the file. Most ticks have none.
+    ///
+    /// They lag the game by up to 30 ticks, and by 128 more in a game that saves snapshots, since it may roll back.
+    pub fn take_bytes(&mut self) -> Vec<u8> {
+        self.pages.take_bytes()
+    }
+
+    pub(super) fn start(
+        world: &WorldParts,
+        settings: &Settings,
+        overrides: &Overrides,
+    ) -> Result<Self, Error> {
+        if !Known::is_new(world) {
+            return Err(Error::Unsupported("a recording must start before the world's first tick".into()));
+        }
+        let mut recorder = Self { pages: Pages::new(), baseline: Arc::default(), stopped: false };
+        recorder.write(Entry::Start {
+            dimensions: DIM as u8,
+            library: LIBRARY.into(),
+            engine: ENGINE.into(),
+        });
+        recorder.before_tick(world, settings, overrides, false);
+        recorder.after_tick(world, overrides);
+        recorder.pages.close_all();
+        Ok(recorder)
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        self.pages.finish()
+    }
+
+    pub(super) fn before_tick(
+        &mut self,
+        world: &WorldParts,
+        settings: &Settings,
+        overrides: &Overrides,
+        hooks: bool,
+    ) {
+        if self.stopped {
+            return;
+        }
+        let (baseline, pages) = (Arc::make_mut(&mut self.baseline), &mut self.pages);
+        let mut lacks_shape = false;
+        let mut write = |entry: Entry| {
+            let is_new = |fields: &[ColliderField]| matches!(fields, [ColliderField::Parent(_), ..]);
+            if let Entry::Collider(id, None, fields) = &entry {
+                let collider = world.colliders.get(ColliderHandle::from_raw_parts(id.0, id.1));
+                lacks_shape |= is_new(fields) && collider.is_some_and(|own| !shapes::can_hold(own.shape()));
+            }
+            lacks_shape |= !pages.write(&entry);
+        };
+        baseline.world.tell(world, &mut write);
+        if baseline.settings.as_ref() != Some(settings) {
+            write(Entry::Settings(json(settings)));
+            baseline.settings = Some(settings.clone());
+        }
+        tell_overrides(&baseline.overrides, overrides, &mut write);
+
+        let hooked = || world.colliders.iter().any(|(_, collider)| !collider.active_hooks().is_empty());
+        for (lacking, gap) in [
+            (
+                lacks_shape,
+                "the game has a shape that is custom, malformed or over 63 MiB, which a recording can't hold",
+            ),
+            (hooks && hooked(), "the game has physics hooks, whose decisions a recording can't hold"),
+            (
+                world.multibody_joints.iter().next().is_some(),
+                "the game has multibodies, which a recording can't hold",
+            ),
+            (
+                world.soft_bodies.iter().next().is_some(),
+                "the game has soft bodies, which a recording can't hold",
+            ),
+        ] {
+            if lacking && !baseline.gaps.contains(&gap) {
+                baseline.gaps.push(gap);
+                self.pages.write(&Entry::Gap(gap.into()));
+            }
+        }
+    }
+
+    pub(super) fn after_tick(&mut self, world: &WorldParts, overrides: &Overrides) {
+        if self.stopped {
+            return;
+        }
+        let baseline = Arc::make_mut(&mut self.baseline);
+        baseline.world.learn(world);
+        baseline.overrides.clone_from(overrides);
+        let marks = world.bodies.iter().map(|(handle, body)| hash::mark(handle, body)).collect();
+        self.pages.write(&Entry::Tick { hash: hash::of_bodies(world.bodies), marks });
+        self.pages.turn();
+    }
+
+    pub(super) fn checkpoint(&mut self) -> Checkpoint {
+        Checkpoint(self.pages.bookmark(), Arc::clone(&self.baseline))
+    }
+
+    /// Goes back with the world. Where it can't, the recording ends with the ticks that it has.
+    pub(super) fn rewind(&mut self, checkpoint: Option<&Checkpoint>) {
+        match checkpoint {
+            _ if self.stopped => {}
+            Some(Checkpoint(bookmark, baseline)) if self.pages.rewind(bookmark) => {
+                self.baseline = Arc::clone(baseline)
+            }
+            _ => {
+                self.write(Entry::Gap(
+                    "it ends early, where the game went to a state that was not a recent one of its own"
+                        .into(),
+                ));
+                self.stopped = true;
+            }
+        }
+    }
+
+    fn write(&mut self, entry: Entry) {
+        if !self.stopped {
+            self.pages.write(&entry);
+        }
+    }
+}
+
+fn tell_overrides(before: &Overrides, now: &Overrides, write: &mut dyn FnMut(Entry)) {
+    let cleared = before.bodies.keys().filter(|body| !now.bodies.contains_key(*body));
+    for &body in cleared.chain(now.bodies.keys()) {
+        if before.body(Some(body)) != now.body(Some(body)) {
+            write(Entry::BodySettings(body.into_raw_parts(), json(now.body(Some(body)))));
+        }
+    }
+    for (joint, steps) in now.joints.iter().filter(|&(joint, steps)| before.joints.get(joint) != Some(steps))
+    {
+        write(Entry::JointSteps(joint.into_raw_parts(), *steps));
+    }
+    if before.layers != now.layers {
+        write(Entry::LayerCcd(now.layers.not_all, now.layers.off));
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recorder").finish_non_exhaustive()
+    }
+}

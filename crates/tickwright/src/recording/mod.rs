@@ -1,0 +1,220 @@
+//! Recordings as they are stored, in either dimension.
+
+pub(crate) mod blocks;
+pub(crate) mod entry;
+pub(crate) mod shape;
+mod summary;
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{Error, wire};
+use blocks::Block;
+use entry::{Entry, Id};
+use summary::Summary;
+
+pub(crate) const LIBRARY: &str = env!("CARGO_PKG_VERSION");
+#[cfg(feature = "dim3")]
+pub(crate) const ENGINE: &str = rapier3d::VERSION;
+#[cfg(all(feature = "dim2", not(feature = "dim3")))]
+pub(crate) const ENGINE: &str = rapier2d::VERSION;
+#[cfg(not(any(feature = "dim2", feature = "dim3")))]
+pub(crate) const ENGINE: &str = "none";
+
+fn refusal(cause: impl Into<String>) -> Error {
+    Error::Unreadable { what: "recording", cause: cause.into() }
+}
+
+/// A game from its first tick: its world, what it changed before each tick, and the hashes that came of it.
+///
+/// A ticker makes one with `start_recording`, and a `Replay` plays it. It is cheap to clone.
+#[derive(Clone)]
+pub struct Recording(Arc<Contents>);
+
+struct Contents {
+    bytes: Vec<u8>,
+    blocks: Vec<Block>,
+    summary: Summary,
+    loss: Option<String>,
+}
+
+impl Recording {
+    /// The most bytes that a recording may have. Check a file's length against it before reading the file.
+    pub const MAX_BYTES: u64 = 1 << 30;
+
+    /// Checks all of a recording. One that is damaged, cut off or over a limit is refused with the cause.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        let recording = Self::recover(bytes)?;
+        recording.loss().map(refusal).map_or(Ok(recording), Err)
+    }
+
+    /// As [`from_bytes`](Self::from_bytes), but keeps the ticks before a cut or damage, as when the recorder was killed.
+    pub fn recover(bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
+        let bytes = bytes.into();
+        if bytes.len() as u64 > Self::MAX_BYTES {
+            return Err(refusal(format!("it is over the limit of {} GiB", Self::MAX_BYTES >> 30)));
+        }
+        let (blocks, loss) = blocks::find(&bytes)?;
+        let mut summary = Summary::default();
+        for block in &blocks {
+            let fault =
+                |summary: &Summary, cause: &str| refusal(format!("at tick {}, {cause}", summary.ticks));
+            let unpacked = block.unpack(&bytes).ok_or_else(|| fault(&summary, "a block does not unpack"))?;
+            let mut rest = &unpacked[..];
+            while !rest.is_empty() {
+                let entry = blocks::take(&mut rest).and_then(wire::read);
+                let entry = entry.ok_or_else(|| fault(&summary, "an entry is malformed"))?;
+                summary.read(entry).map_err(|cause| fault(&summary, &cause))?;
+            }
+        }
+        summary.finish();
+        let loss = loss.or((!summary.ended).then(|| "it is cut off: it has no end".to_owned()));
+        if summary.ticks == 0 {
+            return Err(refusal(loss.unwrap_or_else(|| "it has no world".to_owned())));
+        }
+        let loss = loss.map(|loss| format!("{loss}, after tick {}", summary.ticks - 1));
+        Ok(Self(Arc::new(Contents { bytes, blocks, summary, loss })))
+    }
+
+    /// What was wrong with a recording that was [recovered](Self::recover), if anything was.
+    pub fn loss(&self) -> Option<&str> {
+        self.0.loss.as_deref()
+    }
+
+    /// The recording as a whole file, also if it was recovered from a part of one.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        if self.loss().is_none() {
+            return self.0.bytes.clone();
+        }
+        let (mut writer, mut entries) = (blocks::Writer::new(), Vec::new());
+        for entry in self.cursor() {
+            blocks::push(&mut entries, &entry);
+            if entries.len() > 1 << 20 {
+                writer.write(&std::mem::take(&mut entries));
+            }
+        }
+        blocks::push(&mut entries, &Entry::End);
+        writer.write(&entries);
+        writer.bytes
+    }
+
+    /// 2 or 3.
+    pub fn dimensions(&self) -> u32 {
+        self.0.summary.dimensions.into()
+    }
+
+    /// The number of its last tick.
+    pub fn ticks(&self) -> u64 {
+        self.0.summary.ticks - 1
+    }
+
+    /// A sentence on each reason why a replay's hashes may differ: another version of the engine or of this library,
+    /// or something in the game that a recording can't hold. They may quote the file, so escape them to show them.
+    pub fn caveats(&self) -> Vec<String> {
+        let Summary { library, engine, gaps, .. } = &self.0.summary;
+        let versions = [("Rapier", engine, ENGINE), ("tickwright", library, LIBRARY)];
+        let others = versions.into_iter().filter(|(_, made, own)| made != own).map(|(name, made, own)| {
+            format!("it was recorded on {name} {made}, and this is {own}, which may step a world otherwise")
+        });
+        others.chain(gaps.iter().cloned()).collect()
+    }
+
+    /// A body's name, and the place of that name in the order of their first mention.
+    pub(crate) fn name(&self, body: Id) -> Option<(usize, &str)> {
+        let place = *self.0.summary.named.get(&body)?;
+        Some((place, &self.0.summary.names[place]))
+    }
+
+    pub(crate) fn cursor(&self) -> Cursor {
+        let ticks_left = self.0.summary.ticks;
+        Cursor { recording: self.clone(), next_block: 0, unpacked: Arc::default(), offset: 0, ticks_left }
+    }
+}
+
+impl fmt::Debug for Recording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recording")
+            .field("dimensions", &self.dimensions())
+            .field("ticks", &self.ticks())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Gives the entries up to the last whole tick, with one block unpacked at a time.
+#[derive(Clone)]
+pub(crate) struct Cursor {
+    pub(crate) recording: Recording,
+    next_block: usize,
+    unpacked: Arc<Vec<u8>>,
+    offset: usize,
+    ticks_left: u64,
+}
+
+impl Iterator for Cursor {
+    type Item = Entry;
+
+    fn next(&mut self) -> Option<Entry> {
+        if self.ticks_left == 0 {
+            return None;
+        }
+        if self.offset == self.unpacked.len() {
+            let Contents { bytes, blocks, .. } = &*self.recording.0;
+            self.unpacked = Arc::new(blocks.get(self.next_block)?.unpack(bytes)?);
+            (self.next_block, self.offset) = (self.next_block + 1, 0);
+        }
+        let mut rest = &self.unpacked[self.offset..];
+        let entry = wire::read(blocks::take(&mut rest)?)?;
+        self.offset = self.unpacked.len() - rest.len();
+        self.ticks_left -= u64::from(matches!(entry, Entry::Tick { .. }));
+        Some(entry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::entry::{Real, WorldField};
+    use super::shape::Shape;
+    use super::*;
+
+    fn file(engine: &str, more: Option<Entry>) -> Vec<u8> {
+        let start = Entry::Start { dimensions: 3, library: LIBRARY.into(), engine: engine.into() };
+        let (mut writer, mut entries) = (blocks::Writer::new(), Vec::new());
+        for entry in
+            [start].into_iter().chain(more).chain([Entry::Tick { hash: 0, marks: vec![] }, Entry::End])
+        {
+            blocks::push(&mut entries, &entry);
+        }
+        writer.write(&entries);
+        writer.bytes
+    }
+
+    #[test]
+    fn another_engine_opens_and_says_why_hashes_may_differ() {
+        assert_eq!(Recording::from_bytes(file(ENGINE, None)).unwrap().caveats(), [""; 0]);
+        let caveats = Recording::from_bytes(file("0.1.2", None)).unwrap().caveats();
+        assert!(caveats[0].contains("Rapier 0.1.2") && caveats[0].contains(ENGINE), "{caveats:?}");
+    }
+
+    #[test]
+    fn what_would_harm_the_engine_is_refused_although_its_checksum_is_right() {
+        let mesh = Shape::Mesh { vertices: vec![[Real(0.0); 3]], triangles: vec![[0, 0, 1]], flags: 0 };
+        let endless = Box::new([WorldField::Iterations([u32::MAX; 3])].into_iter().collect());
+        for (entry, cause) in [
+            (Entry::Collider((0, 0), Some(mesh), Box::default()), "index out of range"),
+            (Entry::World(endless), "over 1,024 iterations"),
+            (Entry::Settings(r#"{"hz": -1}"#.into()), "`hz` must be"),
+            (Entry::End, "after its end"),
+        ] {
+            let error = Recording::from_bytes(file(ENGINE, Some(entry))).unwrap_err().to_string();
+            assert!(error.contains("at tick 0") && error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_block_that_claims_too_much_is_refused_unread() {
+        let mut bytes = blocks::Writer::new().bytes;
+        let length = (blocks::MAX_BLOCK as u32 + 1).to_le_bytes();
+        bytes.extend([[0; 4], length, crc32fast::hash(&length).to_le_bytes()].concat());
+        assert!(Recording::recover(bytes).unwrap_err().to_string().contains("over the limit of 64 MiB"));
+    }
+}
