@@ -35,7 +35,7 @@ pub fn check(outputs: &[(&str, &Option<PathBuf>)], input: &Path, prints: bool) -
     let (streams, files): (Vec<_>, Vec<_>) = given.partition(|(_, path)| is_standard_output(path));
     if streams.len() + usize::from(prints) > 1 {
         return Err(Failure::Refused(format!(
-            "only one output can have standard output: name a file for {}",
+            "only one of the outputs can have standard output: name a file for {}",
             streams[0].0
         )));
     }

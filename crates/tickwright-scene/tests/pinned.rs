@@ -22,7 +22,8 @@ fn line(built_in: &BuiltIn, policy: Policy) -> String {
         let state = simulation.state();
         let impulses = state.events().into_iter().map(|event| event.impulse.map_or(1, f32::to_bits).into());
         let words = [state.hash(), state.steps().into()].into_iter().chain(impulses);
-        hash = words.fold(hash, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        hash =
+            words.fold(hash, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     }
     format!("{} {policy} {hash:016x}", built_in.name())
 }
@@ -32,9 +33,13 @@ fn main() -> ExitCode {
     if std::env::args().any(|argument| argument == "--list") {
         return ExitCode::SUCCESS;
     }
-    let found = BuiltIn::all().iter().flat_map(|scene| [Policy::Local, Policy::Uniform].map(|policy| line(scene, policy)));
+    let found = BuiltIn::all()
+        .iter()
+        .flat_map(|scene| [Policy::Local, Policy::Uniform].map(|policy| line(scene, policy)));
     let (found, pinned): (Vec<_>, Vec<_>) = (found.collect(), PINNED.lines().collect());
-    match (0..found.len().max(pinned.len())).find(|&i| found.get(i).map(String::as_str) != pinned.get(i).copied()) {
+    match (0..found.len().max(pinned.len()))
+        .find(|&i| found.get(i).map(String::as_str) != pinned.get(i).copied())
+    {
         None => {
             eprintln!("{} hashes are as pinned", found.len());
             ExitCode::SUCCESS

@@ -39,14 +39,22 @@ fn a_replay_that_diverges_names_the_tick_and_the_body() {
     fs::write(desk.0.path().join("game.twr"), ticker.finish_recording()).unwrap();
     let done = desk.call("replay game.twr");
     assert_eq!(done.status, Some(1));
-    assert!(done.out.contains("diverges at tick 1, first in `gh") && done.out.contains("hooks"), "{}", done.out);
+    assert!(
+        done.out.contains("diverges at tick 1, first in `gh") && done.out.contains("hooks"),
+        "{}",
+        done.out
+    );
     assert!(!done.out.contains('\u{1b}'));
 }
 
 #[test]
 fn a_killed_recorder_leaves_what_can_be_recovered_on_request() {
     let desk = Desk::with(DRIFT);
-    let mut run = desk.command("run scene.toml --ticks 4000000000 --record a.twr").stdout(Stdio::null()).spawn().unwrap();
+    let mut run = desk
+        .command("run scene.toml --ticks 4000000000 --record a.twr")
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     let written = || fs::metadata(desk.0.path().join("a.twr.partial")).map_or(0, |file| file.len());
     while written() < 5000 && run.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(1));

@@ -30,7 +30,8 @@ fn each_replays_with_its_names_and_events() {
         (0..ticks).for_each(|_| live.tick());
         let recording = Recording::from_bytes(live.finish_recording()).unwrap();
 
-        let (mut live, mut replay) = (Simulation::new(&scene).unwrap(), Simulation::replay(&recording).unwrap());
+        let (mut live, mut replay) =
+            (Simulation::new(&scene).unwrap(), Simulation::replay(&recording).unwrap());
         let mut by_frames = Simulation::replay(&recording).unwrap();
         while live.state().tick() < ticks {
             assert_eq!(replay.divergence(), None, "{name}");

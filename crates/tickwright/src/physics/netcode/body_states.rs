@@ -16,6 +16,9 @@ const MAX_TICK: u64 = 1 << 52;
 /// Of any coordinate of a position, a velocity or a spin.
 const LARGEST: f32 = 1e8;
 
+/// In metres, and in radians.
+const NEAR: f32 = 1e-3;
+
 /// One body after a tick, bit for bit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -35,9 +38,18 @@ pub struct BodyState {
 }
 
 impl BodyState {
-    pub(super) fn of(id: u64, body: &RigidBody) -> Self {
+    fn of(id: u64, body: &RigidBody) -> Self {
         let (asleep, enabled) = (body.is_sleeping(), body.is_enabled());
         Self { id, pose: *body.position(), velocity: body.linvel(), spin: body.angvel(), asleep, enabled }
+    }
+
+    /// Whether a body needs no correction. A sleeper need only be near, since moving it would wake it again.
+    pub(super) fn is_met_by(&self, body: &RigidBody, metre: f32) -> bool {
+        let is_near = || {
+            body.translation().distance(self.pose.translation) < NEAR * metre
+                && dim::spin_rate(dim::turn_between(*body.rotation(), self.pose.rotation)) < NEAR
+        };
+        Self::of(self.id, body) == *self || (self.asleep && self.enabled == body.is_enabled() && is_near())
     }
 
     pub(super) fn put_into(&self, body: &mut RigidBody) {

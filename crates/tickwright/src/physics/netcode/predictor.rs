@@ -8,7 +8,7 @@ use super::super::stepping::Callbacks;
 use super::super::{AsWorld, Event, Frame, History, Report, Tick, Ticker};
 use super::dim::rapier::prelude::*;
 use super::proxies::{Moment, Near, Proxies, Sets, Tracked};
-use super::{BodyState, BodyStates, Map};
+use super::{BodyStates, Map};
 use crate::Error;
 
 /// How many ticks a client may be ahead of the last state that it can use.
@@ -152,7 +152,7 @@ impl<G: Predicted> Predictor<G> {
             correction.skipped = true;
         }
         let oldest = self.begin(world, ticker);
-        let mut first_wrong = None;
+        let (metre, mut first_wrong) = (world.parts().parameters.length_unit, None);
         for tracked in self.tracked.values_mut().filter(|tracked| tracked.fresh) {
             tracked.fresh = false;
             let Some((tick, state)) = tracked.latest.filter(|_| !self.proxies.contains(&tracked.body)) else {
@@ -160,7 +160,7 @@ impl<G: Predicted> Predictor<G> {
             };
             correction.late += usize::from(tick < oldest);
             let own = self.history.get(tick).and_then(|(snapshot, _)| snapshot.bodies().get(tracked.body));
-            if let Some(own) = own.filter(|own| BodyState::of(state.id, own) != state) {
+            if let Some(own) = own.filter(|own| !state.is_met_by(own, metre)) {
                 correction.errors.push((tracked.body, own.translation().distance(state.pose.translation)));
                 first_wrong = Some(first_wrong.unwrap_or(tick).min(tick));
             }
@@ -303,7 +303,10 @@ impl<G: Predicted> Predictor<G> {
             if is_proxy != before.contains(&tracked.body) {
                 moment.convert(tracked, is_proxy, parts.bodies);
             } else if let Some((_, state)) = tracked.latest.filter(|&(when, _)| when == tick && !is_proxy)
-                && parts.bodies.get(tracked.body).is_some_and(|own| BodyState::of(state.id, own) != state)
+                && parts
+                    .bodies
+                    .get(tracked.body)
+                    .is_some_and(|own| !state.is_met_by(own, parts.parameters.length_unit))
             {
                 state.put_into(&mut parts.bodies[tracked.body]);
             }

@@ -20,8 +20,6 @@ pub(super) struct Known {
     /// By a shape's address, a collider that had it. Known colliders keep their shapes alive.
     shapes: HashMap<usize, Id>,
     joints: Map<Id, ([Id; 2], Vec<JointField>)>,
-    /// Of bodies, colliders and joints.
-    removals: [u32; 3],
     /// How much of each of Rapier's lists the tick itself left there.
     listed: [usize; 3],
 }
@@ -30,7 +28,6 @@ pub(super) struct Known {
 struct Body {
     fields: bodies::Description,
     mass: Mass,
-    collider: Option<Id>,
 }
 
 /// The bodies and the colliders that were borrowed or added, and the colliders that were removed, in order.
@@ -72,8 +69,7 @@ impl Known {
         self.bodies.extend(world.bodies.iter().map(|(handle, body)| {
             let (fields, mass) =
                 (bodies::describe(body), numbers::mass(&body.mass_properties().local_mprops));
-            let collider = body.colliders().first().map(|collider| collider.into_raw_parts());
-            (handle.into_raw_parts(), Body { fields, mass, collider })
+            (handle.into_raw_parts(), Body { fields, mass })
         }));
         let joints = world.impulse_joints.iter();
         self.joints = joints
@@ -95,10 +91,12 @@ impl Known {
         let [bodies, colliders, removed] = lists(world);
         let [new_bodies, new_colliders, removed] = [(&bodies, 0), (&colliders, 1), (&removed, 2)]
             .map(|(list, which)| list.get(self.listed[which]..).unwrap_or_default());
-        self.tell_bodies(world, new_bodies, removed, write);
-        for step in
-            order::merge(&mut self.removals[1], new_colliders, removed, |id| self.colliders.contains_key(&id))
-        {
+        self.tell_bodies(world, new_bodies, write);
+        let probe = |count| {
+            let mut copy = world.colliders.clone();
+            (0..count).map(|_| copy.insert(ColliderBuilder::default()).into_raw_parts()).collect()
+        };
+        for step in order::merge(new_colliders, removed, |id| self.colliders.contains_key(&id), probe) {
             match step {
                 Step::Touch(id) => write(self.collider_entry(world, id)),
                 Step::Remove(id) => {
@@ -127,29 +125,22 @@ impl Known {
         self.tell_joints(world, write);
     }
 
-    fn tell_bodies(
-        &mut self,
-        world: &WorldParts,
-        touched: &[Id],
-        removed_colliders: &[Id],
-        write: &mut dyn FnMut(Entry),
-    ) {
+    fn tell_bodies(&mut self, world: &WorldParts, touched: &[Id], write: &mut dyn FnMut(Entry)) {
         let find = |id: Id| world.bodies.get(RigidBodyHandle::from_raw_parts(id.0, id.1));
         let passing = touched.iter().filter(|id| !self.bodies.contains_key(*id));
-        let mut removed: Vec<Id> =
+        let removed: Vec<Id> =
             self.bodies.keys().chain(passing).copied().filter(|&id| find(id).is_none()).collect();
-        // Rapier lists only the colliders that were removed, and a body went when its first one did.
-        let rank: HashMap<&Id, usize> = removed_colliders.iter().zip(0..).collect();
-        let rank = |id: &Id| rank.get(&self.bodies.get(id)?.collider?).copied();
-        removed.sort_by_key(|id| rank(id).unwrap_or(usize::MAX));
+        let probe = |count| {
+            let mut copy = world.bodies.clone();
+            (0..count).map(|_| copy.insert(RigidBody::default()).into_raw_parts()).collect()
+        };
 
         let blank = bodies::describe(&bodies::blank());
         let changes = |id: Id| {
             let before = self.bodies.get(&id).map_or(&blank, |known| &known.fields);
             changed(before, &find(id).map_or(blank, bodies::describe))
         };
-        for step in order::merge(&mut self.removals[0], touched, &removed, |id| self.bodies.contains_key(&id))
-        {
+        for step in order::merge(touched, &removed, |id| self.bodies.contains_key(&id), probe) {
             write(match step {
                 Step::Touch(id) => Entry::Body(id, changes(id)),
                 Step::Remove(id) => Entry::RemoveBody(id),
@@ -189,9 +180,13 @@ impl Known {
         let find = |id: Id| world.impulse_joints.get(ImpulseJointHandle::from_raw_parts(id.0, id.1));
         let present: Vec<Id> = world.impulse_joints.iter().map(|(id, _)| id.into_raw_parts()).collect();
         let removed: Vec<Id> = self.joints.keys().copied().filter(|&id| find(id).is_none()).collect();
-        for step in
-            order::merge(&mut self.removals[2], &present, &removed, |id| self.joints.contains_key(&id))
-        {
+        let probe = |count| {
+            let (mut copy, body) = (world.impulse_joints.clone(), RigidBodyHandle::from_raw_parts(0, 0));
+            (0..count)
+                .map(|_| copy.insert(body, body, GenericJoint::default(), false).into_raw_parts())
+                .collect()
+        };
+        for step in order::merge(&present, &removed, |id| self.joints.contains_key(&id), probe) {
             match step {
                 Step::Remove(id) => write(Entry::RemoveJoint { id, wakes: wakes(self.joints[&id].0) }),
                 Step::Touch(id) => {

@@ -1,9 +1,9 @@
 //! Works out in which order a game added things to one of Rapier's sets and removed others.
 //!
-//! The order decides which handles later things get, and it can be read from the handles themselves: a new one's
-//! generation is the number of removals so far, and its index is the one that was freed last.
+//! The order decides which handles later things get, and it can be read back from handles: a new one's generation is
+//! the number of removals so far, and its index is the one that was freed last.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashSet};
 
 use crate::recording::entry::Id;
 
@@ -14,44 +14,55 @@ pub(super) enum Step {
     Remove(Id),
 }
 
-/// Merges what was `touched` and what was `removed`, each in its own order, and counts the `removals`. A thing that
-/// was added and removed again is in both.
+/// Merges what was `touched`, in order, with what was `removed`. A thing that was added and removed again is in both.
+/// `probe` gives the handles that the set would give to that many more things.
 pub(super) fn merge(
-    removals: &mut u32,
     touched: &[Id],
     removed: &[Id],
     is_known: impl Fn(Id) -> bool,
+    probe: impl FnOnce(usize) -> Vec<Id>,
 ) -> Vec<Step> {
-    let mut steps = Vec::with_capacity(touched.len() + removed.len());
-    let rank: HashMap<Id, usize> = removed.iter().copied().zip(0..).collect();
-    let mut due: VecDeque<Id> = removed.iter().copied().filter(|&id| is_known(id)).collect();
-    let mut holders: HashMap<u32, Id> = due.iter().map(|&id| (id.0, id)).collect();
-    for &id in touched {
-        if is_known(id) {
-            steps.extend((!rank.contains_key(&id)).then_some(Step::Touch(id)));
-            continue;
-        }
-        let holder = holders.remove(&id.0);
-        let count = (id.1.saturating_sub(*removals) as usize).max(holder.iter().len()).min(due.len());
-        // What had this index must be gone by now, whatever its rank.
-        if let Some(place) = holder.and_then(|holder| due.iter().position(|&one| one == holder))
-            && place >= count
-            && let Some(holder) = due.remove(place)
-        {
-            due.insert(count - 1, holder);
-        }
-        for gone in due.drain(..count) {
-            holders.remove(&gone.0);
-            steps.push(Step::Remove(gone));
-        }
-        *removals = id.1.max(*removals + count as u32);
-        steps.push(Step::Touch(id));
-        if let Some(own) = rank.get(&id) {
-            due.insert(due.partition_point(|other| rank[other] < *own), id);
-            holders.insert(id.0, id);
-        }
+    let gone: HashSet<Id> = removed.iter().copied().collect();
+    let touched = touched.iter().copied().filter(|&id| !(is_known(id) && gone.contains(&id)));
+    if removed.is_empty() || (removed.len() == 1 && touched.clone().all(&is_known)) {
+        return touched.map(Step::Touch).chain(removed.iter().copied().map(Step::Remove)).collect();
     }
-    *removals += due.len() as u32;
-    steps.extend(due.into_iter().map(Step::Remove));
-    steps
+    let next = probe(removed.len());
+    let mut undo = Undo {
+        removals: next.first().map_or(0, |id| id.1),
+        free: next.iter().rev().map(|id| id.0).collect(),
+        left: gone.iter().copied().collect(),
+        steps: Vec::new(),
+    };
+    for id in touched.rev() {
+        if !is_known(id) {
+            while undo.removals > id.1 && undo.removal() {}
+            undo.free.push(id.0);
+        }
+        undo.steps.push(Step::Touch(id));
+    }
+    while undo.removal() {}
+    undo.left.into_iter().map(Step::Remove).chain(undo.steps.into_iter().rev()).collect()
+}
+
+/// A set on its way back in time.
+struct Undo {
+    removals: u32,
+    /// The free indices, with the one that was freed last at the end.
+    free: Vec<u32>,
+    /// What has been removed and not yet put back.
+    left: BTreeSet<Id>,
+    steps: Vec<Step>,
+}
+
+impl Undo {
+    fn removal(&mut self) -> bool {
+        let Some(index) = self.free.pop() else { return false };
+        self.removals = self.removals.wrapping_sub(1);
+        if let Some(&id) = self.left.range((index, 0)..=(index, u32::MAX)).next_back() {
+            self.left.remove(&id);
+            self.steps.push(Step::Remove(id));
+        }
+        true
+    }
 }

@@ -212,7 +212,9 @@ fn a_pile_drifts_a_little_and_comes_to_rest_as_the_server_has_it() {
                 .map(|i| world.insert(RigidBodyBuilder::dynamic().translation(place(i)), block(1.0, 1.0)).0)
                 .collect::<Vec<_>>()
         };
-        [pile(0.0, 30), pile(200.0, 50), pile(230.0, 50), pile(260.0, 50)].concat()
+        (0..=30)
+            .flat_map(|i| if i == 0 { pile(0.0, 30) } else { pile(100.0 + i as f32 * 12.0, 10) })
+            .collect()
     });
     let (mut errors, mut ahead, mut last) = (Vec::new(), 0.0_f32, 0);
     for tick in 0..700 {
@@ -227,8 +229,8 @@ fn a_pile_drifts_a_little_and_comes_to_rest_as_the_server_has_it() {
     println!(
         "{DIM}D: errors: median {median:?}, worst {worst:?}; at the predicted tick {ahead}; the last at tick {last}"
     );
-    assert!(worst < Some(&0.05) && last < 650);
-    assert!((0..30).all(|body| game.gap(body) == 0.0));
+    assert!(worst.is_some_and(|&worst| worst < 0.01) && last < 650);
+    assert!((0..30).all(|body| game.gap(body) < 1e-3 && game.world.bodies[game.bodies[body]].is_sleeping()));
 }
 
 #[test]

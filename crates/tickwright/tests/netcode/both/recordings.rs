@@ -162,14 +162,3 @@ fn damage_is_refused_and_what_came_before_it_can_be_recovered() {
     assert!(recovered[2].loss().unwrap().contains("cut off"));
     assert_eq!(replayed(&Recording::from_bytes(recovered[2].to_bytes()).unwrap()).unwrap(), run[..60]);
 }
-
-#[test]
-#[ignore]
-fn zz_write_fixtures() {
-    std::fs::write(format!("tests/netcode/fixtures/format-1-{DIM}d.twr"), recorded(1, 70).0).unwrap();
-    std::fs::write(
-        format!("tests/netcode/fixtures/states-1-{DIM}d.bin"),
-        &states::sample().to_packets(usize::MAX)[0],
-    )
-    .unwrap();
-}

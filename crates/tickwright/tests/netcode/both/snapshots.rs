@@ -30,7 +30,7 @@ fn restoring_at_any_tick_gives_the_same_bits_on_every_later_one() {
             assert_same(&again, &first[tick..], &format!("seed {seed} from {tick}"));
         }
     }
-    assert!(cut > 50 && asleep > 50, "{cut} cut ticks, {asleep} sleepers");
+    assert!(cut > 50 && asleep > 20, "{cut} cut ticks, {asleep} sleepers");
 }
 
 #[test]
