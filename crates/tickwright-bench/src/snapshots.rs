@@ -11,9 +11,9 @@ const TICKS: usize = 20;
 
 pub fn print(rounds: u32) {
     println!(
-        "| scene | save and restore, in steps | recording, in steps | Rapier's bytes, kB | ours, as a share | without the level | recording, bytes a body a tick |"
+        "| scene | save and restore, in steps | recording, in steps | Rapier's bytes, kB | ours, as a share | without the level | packing, in steps | recording, bytes a body a tick |"
     );
-    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
     let named = SCENES.iter().filter(|scene| ["town-1000", "mesh-500"].contains(&scene.name));
     for (name, build) in
         named.map(|scene| (scene.name, scene.build)).chain([("scattered-1000", scattered as _)])
@@ -32,9 +32,12 @@ pub fn print(rounds: u32) {
         let snapshot = ticker.save(&mut world);
         let [whole, lean] = [snapshot.to_bytes(), snapshot.to_bytes_without_level()]
             .map(|bytes| bytes.expect("the shapes are Rapier's own").len() as f64 / theirs);
+        let start = Instant::now();
+        drop(snapshot.to_bytes_without_level());
+        let packing = start.elapsed().as_secs_f64() / (step / TICKS as f64);
         let (rollback, recording) = (rollback / step, (recorded - tick) / step);
         println!(
-            "| {name} | {rollback:.2} | {recording:.2} | {:.0} | {whole:.3} | {lean:.3} | {each:.1} |",
+            "| {name} | {rollback:.2} | {recording:.2} | {:.0} | {whole:.3} | {lean:.3} | {packing:.0} | {each:.1} |",
             theirs / 1e3
         );
     }

@@ -1,10 +1,15 @@
-//! The bytes around a snapshot: the mark, the format, the build, the length, the deflated content and a checksum.
+//! The bytes around a snapshot: the mark, the format, the build, the length, the packed content and a checksum.
+
+use std::io::{self, Read, Write};
+
+use lzma_rust2::{Lzma2Options, Lzma2Reader, Lzma2Writer};
 
 use crate::{Error, wire};
 
 const MARK: &[u8; 4] = b"TWSN";
 /// Raise it whenever what a snapshot holds is laid out otherwise.
 const FORMAT: u32 = 1;
+const WINDOW: u32 = 4 << 20;
 pub(crate) const MAX_BYTES: usize = 512 << 20;
 
 pub(crate) fn refusal(cause: impl Into<String>) -> Error {
@@ -19,8 +24,18 @@ pub(crate) fn seal(build: &str, content: &[u8]) -> Result<Vec<u8>, Error> {
     bytes.extend([FORMAT, build.len() as u32].into_iter().flat_map(u32::to_le_bytes));
     bytes.extend(build.as_bytes());
     bytes.extend((content.len() as u32).to_le_bytes());
-    bytes.extend(wire::deflate(content));
+    pack(content, &mut bytes).expect("a vector takes any bytes");
     Ok(wire::seal(bytes))
+}
+
+/// Rapier repeats each pose in several of its sets, too far apart for deflate to see.
+fn pack(content: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
+    let mut options = Lzma2Options::with_preset(2);
+    options.lzma_options.dict_size = (content.len() as u32).clamp(4096, WINDOW);
+    options.lzma_options.pb = 0;
+    let mut writer = Lzma2Writer::new(out, options);
+    writer.write_all(content)?;
+    writer.finish().map(drop)
 }
 
 pub(crate) fn open(build: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
@@ -47,7 +62,13 @@ pub(crate) fn open(build: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     if length > MAX_BYTES {
         return Err(too_large());
     }
-    wire::inflate(rest, length).ok_or_else(|| refusal("its content does not unpack"))
+    let mut content = Vec::new();
+    let read = Lzma2Reader::new(rest, WINDOW, None).take(length as u64 + 1).read_to_end(&mut content);
+    if read.is_ok_and(|read| read == length) {
+        Ok(content)
+    } else {
+        Err(refusal("its content does not unpack"))
+    }
 }
 
 #[cfg(test)]

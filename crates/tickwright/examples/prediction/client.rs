@@ -81,6 +81,7 @@ pub fn run(player: usize, server: SocketAddr) -> Outcome {
         let is_bang = |event: &&Event| {
             let mut bodies = [event.a.body, event.b.body].into_iter();
             event.kind == EventKind::ContactBegan
+                && event.impulse > 2000.0
                 && bodies.all(|body| body == Some(car) || body == Some(rival))
         };
         let heard = frame.events().filter(|event| !event.replayed).chain(correction.new_events());
