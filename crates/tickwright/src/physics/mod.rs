@@ -22,7 +22,7 @@ pub use doctor::LoopWatch;
 pub use events::{Event, EventKind, Party, Touch};
 pub use frame::{Frame, Tick};
 pub use hash::state_hash;
-pub use overlap::{Overlap, deepest_overlap};
+pub use overlap::{Overlap, deepest_overlap, overlaps};
 pub use report::{Cut, Report};
 pub use ticker::Ticker;
 pub use trial::{Game, Trial};

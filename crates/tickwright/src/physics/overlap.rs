@@ -32,6 +32,13 @@ pub fn deepest_overlap(world: &PhysicsWorld) -> Option<Overlap> {
     deepest
 }
 
+/// Every overlap between colliders that can collide, at the same cost as [`deepest_overlap`].
+pub fn overlaps(world: &PhysicsWorld) -> Vec<Overlap> {
+    let mut all = Vec::new();
+    visit_overlaps(View::of(world), None, |overlap| all.push(overlap));
+    all
+}
+
 /// Visits every pair that can collide and overlaps, the lower id first.
 pub(super) fn visit_overlaps(world: View, hooks: Option<&dyn PhysicsHooks>, mut visit: impl FnMut(Overlap)) {
     let mut survey = Survey::default();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::dim::rapier::prelude::RigidBodyHandle;
 use super::events::KEPT;
 use super::{Event, Party};
 
@@ -24,6 +25,7 @@ pub(super) struct Facts {
     pub(super) capped: bool,
     pub(super) whole_world: bool,
     pub(super) cuts: Vec<Cut>,
+    pub(super) grouped: Vec<RigidBodyHandle>,
     pub(super) events: Vec<Event>,
 }
 
@@ -52,6 +54,12 @@ impl Report {
         &self.0.cuts
     }
 
+    /// The bodies that took their steps apart from the rest of the world, in a group. There are none in a calm
+    /// tick, or where the [whole world](Self::whole_world) took the steps.
+    pub fn grouped(&self) -> &[RigidBodyHandle] {
+        &self.0.grouped
+    }
+
     /// Whether some pair needed more steps than `max_steps`, `budget` or `uniform_max_steps` allow, and so
     /// may have sunk in deeper than the tolerance.
     pub fn capped(&self) -> bool {
@@ -77,6 +85,7 @@ impl Report {
         let facts = Arc::make_mut(&mut self.0);
         (facts.tick, facts.steps, facts.capped, facts.whole_world) = (tick, 1, false, false);
         facts.cuts.clear();
+        facts.grouped.clear();
         facts.events.clear();
         facts.events.shrink_to(KEPT);
         facts

@@ -120,6 +120,9 @@ pub(super) fn tell(crashes: &Crashes, ledgers: &mut Ledgers, facts: &mut Facts) 
         let Some(outcome) = &group.outcome else { continue };
         outcome.run.report(facts, |collider| outcome.parties[id(collider)]);
         facts.steps = facts.steps.max(group.steps);
+        if group.steps > 1 {
+            facts.grouped.extend(&group.members);
+        }
         for entry in &outcome.journal {
             match *entry {
                 Entry::Seen { time, sighting, point } => touches.see(sighting, || point, time, timeline),
