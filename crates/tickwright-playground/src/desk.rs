@@ -1,0 +1,103 @@
+//! The requests, and the state that lasts between them.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tickwright::tuning::Doctor;
+use tickwright_scene::{BuiltIn, Dimensions, Scene, Trial};
+
+use crate::clock::Clock;
+use crate::run::Run;
+use crate::source::Files;
+use crate::tweaks::{InForce, Tweaks};
+use crate::{Failure, dim2, dim3};
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+enum Request {
+    /// The built-in scenes.
+    Catalog,
+    /// Keeps the bytes that follow the request.
+    AddFile {
+        name: String,
+    },
+    /// Builds an added file or a built-in scene.
+    Open {
+        name: String,
+        tweaks: Tweaks,
+    },
+    /// What the bodies look like.
+    Looks,
+    /// The state now.
+    State,
+    /// Runs a tick, and gives the state after it.
+    Tick,
+    Doctor,
+    /// The whole scene, with its tweaks.
+    Toml,
+    /// Gives a frame's time to the clock.
+    Frame {
+        seconds: f64,
+        hz: f64,
+        max_ticks: u32,
+    },
+    ResetClock,
+}
+
+#[derive(Default)]
+pub struct Desk {
+    files: Files,
+    open: Option<(Scene, Box<dyn Run>)>,
+    clock: Clock,
+}
+
+impl Desk {
+    /// Gives the reply as JSON, and adds its bulk to `numbers`.
+    pub fn answer(
+        &mut self,
+        request: &[u8],
+        bytes: Vec<u8>,
+        numbers: &mut Vec<f32>,
+    ) -> Result<String, Failure> {
+        let open = self.open.as_mut().ok_or("no scene is open");
+        let reply = match serde_json::from_slice(request)? {
+            Request::Catalog => BuiltIn::all()
+                .iter()
+                .map(|one| json!({ "name": one.name(), "about": one.about(), "sound": one.is_sound() }))
+                .collect(),
+            Request::AddFile { name } => json!(self.files.add(name, bytes)),
+            Request::Open { name, tweaks } => self.open(&name, &tweaks)?,
+            Request::Looks => open.map(|(scene, run)| run.looks(scene))??.into_reply(numbers),
+            Request::State => json!(open?.1.state(numbers)),
+            Request::Tick => {
+                let (_, run) = open?;
+                run.tick();
+                json!(run.state(numbers))
+            }
+            Request::Doctor => json!(Trial::new(&open?.0)?.doctor(&Doctor::default())?),
+            Request::Toml => open?.0.to_toml().into(),
+            Request::Frame { seconds, hz, max_ticks } => json!(self.clock.advance(seconds, hz, max_ticks)?),
+            Request::ResetClock => json!(self.clock.reset()),
+        };
+        Ok(reply.to_string())
+    }
+
+    fn open(&mut self, name: &str, tweaks: &Tweaks) -> Result<Value, Failure> {
+        let (mut scene, warnings) = self.files.load(name)?;
+        tweaks.apply(&mut scene)?;
+        let planar = scene.settings.dimensions == Dimensions::Two;
+        let run = if planar { dim2::start(&scene) } else { dim3::start(&scene) }
+            .map_err(|error| error.in_file(name))?;
+        let mut bare = Scene::default();
+        bare.settings = scene.settings.clone();
+        let reply = json!({
+            "planar": planar,
+            "scripted": !scene.actions.is_empty(),
+            "bodies": scene.bodies.len(),
+            "settings": InForce::of(&scene.settings),
+            "settingsToml": bare.to_toml(),
+            "warnings": warnings,
+        });
+        self.open = Some((scene, run));
+        Ok(reply)
+    }
+}

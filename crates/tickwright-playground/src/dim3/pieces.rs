@@ -1,0 +1,33 @@
+//! Parry's shapes as triangles.
+
+use super::library::rapier::prelude::{Cuboid, Pose, Rotation, Shape, TypedShape, Vector};
+use crate::looks::{Form, Piece};
+
+/// A circle gets this many corners.
+const ROUND: u32 = 24;
+/// How far a plane is drawn, in metres.
+const HORIZON: f32 = 500.0;
+
+/// Scenes make no shapes but these, and compounds of them.
+pub(super) fn of(shape: &dyn Shape, pose: Pose, metre: f32) -> Vec<Piece> {
+    let (form, (corners, triangles)) = match shape.as_typed_shape() {
+        TypedShape::Ball(ball) => (Form::Ball, ball.to_trimesh(ROUND, ROUND / 2)),
+        TypedShape::Cuboid(cuboid) => (Form::Convex, cuboid.to_trimesh()),
+        TypedShape::Capsule(capsule) => (Form::Convex, capsule.to_trimesh(ROUND, ROUND / 2)),
+        TypedShape::Cylinder(cylinder) => (Form::Convex, cylinder.to_trimesh(ROUND)),
+        TypedShape::Cone(cone) => (Form::Convex, cone.to_trimesh(ROUND)),
+        TypedShape::ConvexPolyhedron(hull) => (Form::Convex, hull.to_trimesh()),
+        TypedShape::Triangle(triangle) => (Form::Sheet, (triangle.vertices().to_vec(), vec![[0, 1, 2]])),
+        TypedShape::TriMesh(mesh) => (Form::Sheet, (mesh.vertices().to_vec(), mesh.indices().to_vec())),
+        TypedShape::HeightField(field) => (Form::Sheet, field.to_trimesh()),
+        TypedShape::HalfSpace(plane) => {
+            let reach = HORIZON * metre;
+            let behind =
+                Pose::from_parts(-plane.normal * reach, Rotation::from_rotation_arc(Vector::Y, plane.normal));
+            return of(&Cuboid::new(Vector::splat(reach)), pose * behind, metre);
+        }
+        _ => return Vec::new(),
+    };
+    let place = |index: u32| (pose * corners[index as usize]).into();
+    vec![Piece { form, triangles: triangles.into_iter().map(|triangle| triangle.map(place)).collect() }]
+}

@@ -1,0 +1,130 @@
+//! Asks the desk as the page does.
+
+use serde_json::{Value, json};
+use tickwright_scene::{BuiltIn, Scene, Simulation};
+
+use crate::desk::Desk;
+use crate::run::{BODY_NUMBERS, CUT, JUMPED, PRESENT};
+
+fn try_ask(desk: &mut Desk, request: Value, bytes: &[u8]) -> Result<(Value, Vec<f32>), String> {
+    let mut numbers = Vec::new();
+    let reply = desk.answer(request.to_string().as_bytes(), bytes.to_vec(), &mut numbers);
+    Ok((serde_json::from_str(&reply.map_err(|failure| failure.to_string())?).unwrap(), numbers))
+}
+
+fn ask(desk: &mut Desk, what: &str) -> (Value, Vec<f32>) {
+    try_ask(desk, json!({ "ask": what }), &[]).unwrap()
+}
+
+fn open(name: &str, text: Option<&str>, tweaks: Value) -> Result<Desk, String> {
+    let mut desk = Desk::default();
+    if let Some(text) = text {
+        try_ask(&mut desk, json!({ "ask": "addFile", "name": name }), text.as_bytes())?;
+    }
+    try_ask(&mut desk, json!({ "ask": "open", "name": name, "tweaks": tweaks }), &[])?;
+    Ok(desk)
+}
+
+fn flagged(numbers: &[f32], flag: u8) -> Vec<bool> {
+    numbers.chunks(BODY_NUMBERS).map(|body| body[BODY_NUMBERS - 1] as u8 & flag != 0).collect()
+}
+
+/// Two balls that meet in the second tick, and one far away.
+const CRASH: &str = "format = 1
+settings = { gravity = [0, 0, 0] }
+body = [
+    { name = 'a', ball = 0.5, position = [-1.2, 0, 0], velocity = [30, 0, 0] },
+    { name = 'bystander', ball = 0.5, position = [0, 50, 0], velocity = [1, 0, 0] },
+    { name = 'b', ball = 0.5, position = [1.2, 0, 0], velocity = [-30, 0, 0] },
+]";
+
+#[test]
+fn a_cut_tick_names_its_pair_and_marks_the_bodies_that_took_the_steps() {
+    for (policy, marked) in [("local", [true, false, true]), ("adaptive", [true; 3])] {
+        let mut desk = open("crash.toml", Some(CRASH), json!({ "policy": policy })).unwrap();
+        assert_eq!(flagged(&ask(&mut desk, "tick").1, CUT), [false; 3]);
+        let (facts, numbers) = ask(&mut desk, "tick");
+        assert_eq!(flagged(&numbers, CUT), marked, "{policy}");
+        let pair = &facts["cuts"]["worst"][0];
+        assert_eq!((&pair["a"], &pair["b"]), (&json!(0), &json!(2)));
+        assert!((pair["value"].as_f64().unwrap() - 60.0).abs() < 0.1);
+        let later = (0..5).map(|_| ask(&mut desk, "tick").1).last().unwrap();
+        assert_eq!(flagged(&later, CUT), [false; 3]);
+    }
+}
+
+#[test]
+fn every_overlap_is_told_in_metres_and_the_deepest_first() {
+    let scene = "format = 1
+settings = { dimensions = 2, length_unit = 100 }
+body = [
+    { name = 'a', ball = 50 },
+    { name = 'b', ball = 50, position = [90, 0] },
+    { name = 'c', position = [-70, 0], part = [{ ball = 50 }, { ball = 40 }] },
+]";
+    let (facts, _) = ask(&mut open("three.toml", Some(scene), json!({})).unwrap(), "state");
+    assert_eq!(facts["overlaps"]["count"], 2);
+    for (pair, (other, depth)) in
+        facts["overlaps"]["worst"].as_array().unwrap().iter().zip([(2, 0.3), (1, 0.1)])
+    {
+        assert_eq!(pair["b"], other);
+        assert!((pair["value"].as_f64().unwrap() - depth).abs() < 1e-3, "{pair}");
+    }
+}
+
+#[test]
+fn the_scene_that_is_copied_out_runs_as_the_page_showed() {
+    let tweaks = json!({ "hz": 90, "tolerance": 0.03, "iterations": 7, "drawing": "extrapolate" });
+    let mut desk = open("head-on", None, tweaks).unwrap();
+    let scene = Scene::from_toml(ask(&mut desk, "toml").0.as_str().unwrap()).unwrap();
+    let settings = &scene.settings;
+    assert_eq!(
+        (settings.ticks, settings.tolerance, settings.solver_iterations),
+        (Some(180), Some(0.03), Some(7))
+    );
+    let mut simulation = Simulation::new(&scene).unwrap();
+    for _ in 0..60 {
+        simulation.tick();
+        assert_eq!(ask(&mut desk, "tick").0["hash"], format!("{:016x}", simulation.state().hash()));
+    }
+}
+
+#[test]
+fn every_body_of_every_built_in_scene_has_a_look() {
+    for built_in in BuiltIn::all() {
+        let (reply, numbers) = ask(&mut open(built_in.name(), None, json!({})).unwrap(), "looks");
+        let figures = reply["figures"].as_array().unwrap();
+        assert_eq!(figures.len(), built_in.scene().bodies.len());
+        assert!(figures.iter().all(|figure| figure["solid"].is_u64() || figure["sensor"].is_u64()));
+        assert!(!numbers.is_empty() && numbers.iter().all(|number| number.is_finite()));
+        assert!(reply["looks"].as_array().unwrap().len() < 10, "{} shares no looks", built_in.name());
+    }
+}
+
+#[test]
+fn a_body_that_is_spawned_later_has_a_look_and_jumps_in() {
+    let scene = "format = 1
+body = [{ name = 'late', box = [1, 2, 3] }]
+action = [{ tick = 2, kind = 'spawn', body = 'late' }]";
+    let mut desk = open("late.toml", Some(scene), json!({})).unwrap();
+    assert_eq!(ask(&mut desk, "looks").1.into_iter().fold(0.0, f32::max), 1.5);
+    let flags = [(); 3].map(|()| ask(&mut desk, "tick").1[BODY_NUMBERS - 1] as u8);
+    assert_eq!(flags, [0, PRESENT | JUMPED, PRESENT]);
+}
+
+#[test]
+fn bad_input_names_its_place_and_cause() {
+    let cause = |name, text, tweaks| open(name, text, tweaks).err().unwrap();
+    assert!(cause("bad.toml", Some("format = 1\nbodies = 3"), json!({})).starts_with("bad.toml:2: "));
+    assert_eq!(cause("nowhere", None, json!({})), "no built-in scene is named `nowhere`");
+    assert!(cause("head-on", None, json!({ "hz": 0 })).contains("hz"));
+    assert!(cause("head-on", None, json!({ "policy": "best" })).contains("best"));
+    assert_eq!(try_ask(&mut Desk::default(), json!({ "ask": "tick" }), &[]), Err("no scene is open".into()));
+}
+
+#[test]
+fn the_clock_drops_what_a_hitch_brings_past_its_cap() {
+    let frame = json!({ "ask": "frame", "seconds": 0.205, "hz": 100, "maxTicks": 5 });
+    let (due, _) = try_ask(&mut Desk::default(), frame, &[]).unwrap();
+    assert_eq!(due, json!({ "ticks": 5, "blend": 0.5, "dropped": 0.15 }));
+}

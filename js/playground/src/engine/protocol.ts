@@ -1,0 +1,111 @@
+/** What the Rust module is asked, and what it replies. `crates/tickwright-playground` has the same types. */
+
+export const DRAWINGS = ["interpolate", "extrapolate", "none"] as const;
+export type Drawing = (typeof DRAWINGS)[number];
+
+export interface BuiltIn {
+  name: string;
+  about: string;
+  /** False for a scene that shows a symptom. */
+  sound: boolean;
+}
+
+/** What is left out stays as the scene has it. */
+export interface Tweaks {
+  policy?: string;
+  hz?: number;
+  tolerance?: number;
+  iterations?: number;
+  seconds?: number;
+  drawing?: Drawing;
+}
+
+export interface Opened {
+  planar: boolean;
+  scripted: boolean;
+  bodies: number;
+  settings: {
+    policy: string;
+    hz: number;
+    ticks: number;
+    tolerance: number;
+    iterations: number;
+    maxTicksPerFrame: number;
+    lengthUnit: number;
+  };
+  settingsToml: string;
+  warnings: string[];
+}
+
+export interface Figure {
+  name: string;
+  fixed: boolean;
+  /** Its centre of mass, in its own axes. */
+  centre: [number, number, number];
+  drawing: Drawing;
+  /** The look of its solid colliders, and that of its sensors. */
+  solid: number | null;
+  sensor: number | null;
+}
+
+/** A range of the reply's numbers, nine for a triangle. A sheet has no inside. */
+export interface RawPiece {
+  form: "convex" | "ball" | "sheet";
+  start: number;
+  end: number;
+}
+
+/** Two bodies, by their places in the scene, and what was measured between them. */
+export interface Pair {
+  a: number;
+  b: number;
+  value: number;
+}
+
+export interface Pairs {
+  count: number;
+  /** The greatest first. */
+  worst: Pair[];
+}
+
+export interface TickFacts {
+  steps: number;
+  capped: boolean;
+  wholeWorld: boolean;
+  hash: string;
+  /** With their depths, in metres. */
+  overlaps: Pairs;
+  /** With their closing speeds, in metres a second. */
+  cuts: Pairs;
+}
+
+/** Where each of a body's values starts among a tick's numbers. */
+export const BODY = { position: 0, rotation: 3, velocity: 7, spin: 10, flags: 13, size: 14 } as const;
+export const FLAG = { present: 1, asleep: 2, cut: 4, jumped: 8 } as const;
+
+export interface Finding {
+  rule: string;
+  severity: "note" | "warning" | "error";
+  bodies: string[];
+  message: string;
+  fix: string;
+}
+
+export interface Due {
+  ticks: number;
+  blend: number;
+  dropped: number;
+}
+
+export interface Requests {
+  catalog: { with: object; reply: BuiltIn[] };
+  addFile: { with: { name: string }; reply: null };
+  open: { with: { name: string; tweaks: Tweaks }; reply: Opened };
+  looks: { with: object; reply: { figures: Figure[]; looks: RawPiece[][] } };
+  state: { with: object; reply: TickFacts };
+  tick: { with: object; reply: TickFacts };
+  doctor: { with: object; reply: Finding[] };
+  toml: { with: object; reply: string };
+  frame: { with: { seconds: number; hz: number; maxTicks: number }; reply: Due };
+  resetClock: { with: object; reply: null };
+}

@@ -1,0 +1,65 @@
+/** Does one job, and tells the page as it goes. */
+
+import { causeOf } from "../cause.ts";
+import { Engine } from "./engine.ts";
+import type { Cast, Job, News, Tick } from "./job.ts";
+import { makeLook } from "./look.ts";
+import { BODY } from "./protocol.ts";
+
+/** The page keeps every tick of a run, up to these limits. */
+const MAX_TICKS = 20_000;
+const MAX_BYTES = 128 * 2 ** 20;
+const BATCH_MILLISECONDS = 40;
+
+function tell(news: News, transfer: Transferable[] = []): void {
+  postMessage(news, { transfer });
+}
+
+function describe(engine: Engine): Cast {
+  const { figures, looks } = engine.ask("looks", {});
+  const numbers = engine.numbers();
+  return { figures, looks: looks.map((pieces) => makeLook(pieces, numbers)) };
+}
+
+function measure(engine: Engine, ask: "state" | "tick"): Tick {
+  const start = performance.now();
+  return { ...engine.ask(ask, {}), numbers: engine.numbers(), milliseconds: performance.now() - start };
+}
+
+function run(engine: Engine, last: number): void {
+  for (let done = 0; done < last;) {
+    const ticks: Tick[] = [];
+    const until = performance.now() + BATCH_MILLISECONDS;
+    do ticks.push(measure(engine, "tick"));
+    while (++done < last && performance.now() < until);
+    tell(
+      { kind: "ticks", ticks },
+      ticks.map((tick) => tick.numbers.buffer),
+    );
+  }
+}
+
+async function work({ module, source, tweaks, task }: Job): Promise<void> {
+  const engine = await Engine.start(module);
+  for (const { name, bytes } of source.files) engine.ask("addFile", { name }, bytes);
+  const opened = engine.ask("open", { name: source.name, tweaks });
+  if (task === "write") {
+    tell({ kind: "written", toml: engine.ask("toml", {}) });
+    return;
+  }
+  const room = Math.floor(MAX_BYTES / (opened.bodies * BODY.size * Float32Array.BYTES_PER_ELEMENT));
+  const last = Math.min(opened.settings.ticks, MAX_TICKS, room);
+  const cast = task === "describe and run" ? describe(engine) : undefined;
+  const buffers = cast?.looks.flatMap((look) => [
+    look.positions.buffer,
+    look.normals.buffer,
+    look.marks.buffer,
+  ]);
+  tell({ kind: "opened", opened, last, cast, start: measure(engine, "state") }, buffers);
+  run(engine, last);
+  tell({ kind: "examined", findings: engine.ask("doctor", {}) });
+}
+
+onmessage = (event: MessageEvent<Job>) => {
+  work(event.data).catch((error: unknown) => tell({ kind: "failed", cause: causeOf(error) }));
+};

@@ -1,0 +1,60 @@
+import { useState } from "preact/hooks";
+import { causeOf } from "../cause.ts";
+import type { Link } from "../state/link.ts";
+import type { Props } from "./props.ts";
+
+/** How long a button says that it has done its work, in milliseconds. */
+const SAID = 1500;
+
+function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function copy(text: string): Promise<void> {
+  if (!isSecureContext)
+    throw new Error("the browser gives the clipboard only to https pages. Select the text instead");
+  await navigator.clipboard.writeText(text);
+}
+
+/** The right side's settings as TOML, and the ways to take them away. */
+export function Export({ playground, shown, link }: Props & { link: Link }) {
+  const [done, setDone] = useState<string>();
+  const { drawing } = playground.options.value;
+  const perBody = drawing ? `# On each [[body]] that moves:\n# drawing = "${drawing}"\n` : "";
+  const toml = shown.opened.settingsToml.replace(/^[^[]*/, "") + perBody;
+  const button = (label: string, past: string, act: () => Promise<void>) => {
+    const press = async () => {
+      try {
+        await act();
+        setDone(label);
+        setTimeout(() => setDone(undefined), SAID);
+      } catch (error) {
+        playground.complain(`${label} failed: ${causeOf(error)}`);
+      }
+    };
+    return (
+      <button aria-live="polite" onClick={() => void press()}>
+        {done === label ? past : label}
+      </button>
+    );
+  };
+  const { source } = shown;
+  return (
+    <section class="export" aria-label="Result">
+      <h2>Result</h2>
+      <pre tabIndex={0} aria-label="Settings as TOML">
+        {toml}
+      </pre>
+      <div class="buttons">
+        {button("Copy TOML", "Copied", () => copy(toml))}
+        {button("Save scene", "Saved", async () =>
+          download(`${source.name.replace(/\.\w+$/, "")}.toml`, await playground.writeScene(source)),
+        )}
+        {button("Copy link", "Copied", () => copy(link.href()))}
+      </div>
+      {link.lacksScene.value && <p class="fine">The file is too large for a link. Send it along with one.</p>}
+    </section>
+  );
+}

@@ -1,0 +1,60 @@
+import { useRef } from "preact/hooks";
+import type { Playground } from "../state/playground.ts";
+
+export function Header({ playground }: { playground: Playground }) {
+  const picker = useRef<HTMLInputElement>(null);
+  const { catalog } = playground;
+  const source = playground.opening.value ?? playground.shown.value?.source;
+  const builtIn = source?.files.length ? undefined : catalog.find(({ name }) => name === source?.name);
+  const group = (label: string, sound: boolean) => (
+    <optgroup label={label}>
+      {catalog
+        .filter((one) => one.sound === sound)
+        .map(({ name }) => (
+          <option key={name} value={name}>
+            {name}
+          </option>
+        ))}
+    </optgroup>
+  );
+  return (
+    <header>
+      <div class="brand">
+        <img src="./icon.svg" alt="" width={34} height={34} />
+        <div>
+          <h1>tickwright</h1>
+          <p>Solid crashes on Rapier, at the price of one step</p>
+        </div>
+      </div>
+      <div class="scene">
+        <select
+          aria-label="Scene"
+          value={builtIn?.name ?? ""}
+          onChange={(event) => void playground.choose({ name: event.currentTarget.value, files: [] })}
+        >
+          {!builtIn && (
+            <option value="" disabled>
+              {source?.name}
+            </option>
+          )}
+          {group("Scenes", true)}
+          {group("Symptoms", false)}
+        </select>
+        <p>{builtIn?.about}</p>
+      </div>
+      <button class="open" onClick={() => picker.current?.click()}>
+        Open<span class="wide-only"> or drop a scene</span>…
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={({ currentTarget: input }) => {
+          if (input.files?.length) void playground.drop([...input.files]);
+          input.value = "";
+        }}
+      />
+    </header>
+  );
+}

@@ -1,0 +1,48 @@
+import { BufferGeometry, Float32BufferAttribute, type Matrix4, Mesh, MeshLambertMaterial } from "three";
+import type { Cast } from "../engine/job.ts";
+import type { Pair } from "../engine/protocol.ts";
+import { type Placed, surfaceInside } from "./clip.ts";
+import { PALETTE } from "./palette.ts";
+
+/** Bodies at rest lie a few millimetres in each other. In metres. */
+export const VISIBLE_DEPTH = 0.005;
+/** The work of one frame. Pairs past it are only tinted. */
+const ALLOWANCE = 60_000;
+
+/** The space that two bodies both take, in red, seen through whatever is before it. */
+export class Overlap extends Mesh<BufferGeometry, MeshLambertMaterial> {
+  constructor() {
+    const glow = { color: PALETTE.overlap, emissive: PALETTE.overlap, emissiveIntensity: 0.3 };
+    super(
+      new BufferGeometry(),
+      new MeshLambertMaterial({
+        ...glow,
+        flatShading: true,
+        depthTest: false,
+        transparent: true,
+        opacity: 0.92,
+        fog: false,
+      }),
+    );
+    this.renderOrder = 1;
+    this.frustumCulled = false;
+  }
+
+  show(pairs: Pair[], cast: Cast, poses: (Matrix4 | undefined)[]): void {
+    const placed = (body: number): Placed | undefined => {
+      const [look, pose] = [cast.looks[cast.figures[body]?.solid ?? -1], poses[body]];
+      return look && pose && { look, pose };
+    };
+    const triangles: number[] = [];
+    const allowance = { left: ALLOWANCE };
+    for (const pair of pairs.filter(({ value }) => value > VISIBLE_DEPTH)) {
+      const [a, b] = [placed(pair.a), placed(pair.b)];
+      if (!a || !b) continue;
+      surfaceInside(a, b, triangles, allowance);
+      surfaceInside(b, a, triangles, allowance);
+    }
+    this.visible = triangles.length > 0;
+    this.geometry.dispose();
+    this.geometry = new BufferGeometry().setAttribute("position", new Float32BufferAttribute(triangles, 3));
+  }
+}

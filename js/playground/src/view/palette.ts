@@ -1,0 +1,11 @@
+/** The colours of the scene and the timeline. `styles/page.css` gives the page the same ones. */
+export const PALETTE = {
+  sky: "#10151f",
+  level: "#273246",
+  wall: "#66758f",
+  grid: "#2c384d",
+  bodies: ["#eef1f6", "#7fa2ee", "#e9cf9a", "#b7a8e6"],
+  sensor: "#f5c451",
+  overlap: "#ff3347",
+  cut: "#35e0c2",
+} as const;

@@ -1,0 +1,11 @@
+import { defineConfig } from "vite";
+import { rustModule } from "./scripts/rust-module.ts";
+
+export default defineConfig({
+  // The site works from any folder of any host.
+  base: "./",
+  plugins: [rustModule()],
+  worker: { format: "es" },
+  // three.js alone is over Vite's limit, and the first picture needs it.
+  build: { chunkSizeWarningLimit: 800 },
+});
