@@ -21,10 +21,12 @@ pub(super) fn of(shape: &dyn Shape, pose: Pose, metre: f32) -> Vec<Piece> {
         TypedShape::TriMesh(mesh) => (Form::Sheet, (mesh.vertices().to_vec(), mesh.indices().to_vec())),
         TypedShape::HeightField(field) => (Form::Sheet, field.to_trimesh()),
         TypedShape::HalfSpace(plane) => {
-            let reach = HORIZON * metre;
-            let behind =
-                Pose::from_parts(-plane.normal * reach, Rotation::from_rotation_arc(Vector::Y, plane.normal));
-            return of(&Cuboid::new(Vector::splat(reach)), pose * behind, metre);
+            let half = Vector::new(1.0, 0.1, 1.0) * HORIZON * metre;
+            let behind = Pose::from_parts(
+                -plane.normal * half.y,
+                Rotation::from_rotation_arc(Vector::Y, plane.normal),
+            );
+            return of(&Cuboid::new(half), pose * behind, metre);
         }
         _ => return Vec::new(),
     };

@@ -13,7 +13,7 @@ const SLOWEST = 0.05;
 function dramaticSpeed(shown: Comparison, tick: number): number {
   const crash = shown.firstCrash.value;
   if (!crash) return 1;
-  const away = Math.abs(tick - crash.tick - 2) / shown.opened.settings.hz;
+  const away = Math.abs(tick - crash.tick - 1) / shown.opened.settings.hz;
   return MathUtils.lerp(SLOWEST, 1, MathUtils.smoothstep(away, 0.02, 0.4));
 }
 

@@ -1,6 +1,8 @@
 import type { Finding } from "../engine/protocol.ts";
 import type { Props } from "./props.ts";
 
+const SEVERITIES = ["error", "warning", "note"];
+
 /** The doctor's texts put names and keys between backticks. */
 function Prose({ text }: { text: string }) {
   return (
@@ -18,6 +20,9 @@ export function Doctor({ playground, shown }: Props) {
       entry.policies.add(run.policy);
     }
   }
+  const gravestFirst = SEVERITIES.flatMap((severity) =>
+    [...found.values()].filter(({ finding }) => finding.severity === severity),
+  );
   const named = (runs: { policy: string }[]) => [...new Set(runs.map((run) => run.policy))].join(" or ");
   const clean = shown.runs.filter((run) => run.findings.value?.length === 0);
   const watched = shown.runs.filter((run) => !run.findings.value && !run.failure.value);
@@ -27,7 +32,7 @@ export function Doctor({ playground, shown }: Props) {
       {watched.length > 0 && <p class="status waiting">Watching ten seconds…</p>}
       {clean.length > 0 && <p class="status clean">Nothing found under {named(clean)}.</p>}
       <ul tabIndex={found.size ? 0 : undefined} aria-label="Findings">
-        {[...found.values()].map(({ finding: { severity, rule, message, fix, bodies }, policies }) => (
+        {gravestFirst.map(({ finding: { severity, rule, message, fix, bodies }, policies }) => (
           <li key={message} class={severity}>
             <h3>
               {rule}{" "}
@@ -39,7 +44,7 @@ export function Doctor({ playground, shown }: Props) {
               <Prose text={message} />
             </p>
             <p class="fix">
-              Fix: <Prose text={fix} />{" "}
+              Fix: <Prose text={fix} />.{" "}
               {bodies.length > 0 && (
                 <button class="link" onClick={() => (playground.follow.value = bodies)}>
                   Follow

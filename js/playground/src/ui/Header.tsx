@@ -23,7 +23,9 @@ export function Header({ playground }: { playground: Playground }) {
         <img src="./icon.svg" alt="" width={34} height={34} />
         <div>
           <h1>tickwright</h1>
-          <p>Solid crashes on Rapier, at the price of one step</p>
+          <p>
+            Solid crashes<span class="wide-only"> on Rapier,</span> at the price of one step
+          </p>
         </div>
       </div>
       <div class="scene">

@@ -74,7 +74,7 @@ export function Transport({ playground, shown }: Props) {
         value={speed ?? ""}
         onChange={(event) => playground.change({ speed: Number(event.currentTarget.value) || undefined })}
       >
-        <option value="">Slow at the crash</option>
+        <option value="">Slow at crash</option>
         {[...new Set([...SPEEDS, speed ?? 1])].map((one) => (
           <option key={one} value={one}>
             {one === 1 ? "Real time" : `${one} × speed`}

@@ -2,6 +2,7 @@ import { BatchedMesh, BufferAttribute, BufferGeometry, Color, Group, type Materi
 import type { Cast, Tick } from "../engine/job.ts";
 import type { Look } from "../engine/look.ts";
 import { type Drawing, FLAG, type Figure } from "../engine/protocol.ts";
+import { groundOf } from "./ground.ts";
 import { PALETTE } from "./palette.ts";
 import { flagsOf, type Moment, poseAt } from "./poses.ts";
 
@@ -14,8 +15,6 @@ interface Instance {
   colour: Color;
 }
 
-/** An overlap this deep, in metres, reddens its bodies as much as any. */
-const DEEP = 0.1;
 const [CUT, OVERLAP] = [new Color(PALETTE.cut), new Color(PALETTE.overlap)];
 
 function geometryOf({ positions, normals, marks }: Look): BufferGeometry {
@@ -25,15 +24,11 @@ function geometryOf({ positions, normals, marks }: Look): BufferGeometry {
     .setAttribute("marks", new BufferAttribute(marks, 4, true));
 }
 
-function isFloor({ min, max }: Look): boolean {
-  const [x = 0, y = 0, z = 0] = max.map((high, axis) => high - (min[axis] ?? 0));
-  return Math.min(x, z) >= y;
-}
-
 /** One side's bodies, in three draw calls. */
 export class Bodies extends Group {
   /** Each body's pose as it was last drawn; none if it was not. */
   readonly poses: (Matrix4 | undefined)[] = [];
+  readonly hasGround: boolean;
   private readonly instances: Instance[] = [];
 
   constructor(
@@ -41,13 +36,15 @@ export class Bodies extends Group {
     materials: Materials,
   ) {
     super();
+    const ground = groundOf(cast);
+    this.hasGround = ground.size > 0;
     let turn = 0;
     const nextColour = () => PALETTE.bodies[turn++ % PALETTE.bodies.length];
     this.batch(materials.moving, ({ fixed, solid }) => (fixed ? null : solid), nextColour);
     this.batch(
       materials.level,
       ({ fixed, solid }) => (fixed ? solid : null),
-      (look) => (isFloor(look) ? PALETTE.level : PALETTE.wall),
+      (look) => (ground.has(look) ? PALETTE.level : PALETTE.wall),
     );
     this.batch(
       materials.sensor,
@@ -62,28 +59,25 @@ export class Bodies extends Group {
       const pose = this.poses[body] ?? new Matrix4();
       this.poses[body] = poseAt(moment, body, figure, drawing ?? figure.drawing, pose) ? pose : undefined;
     });
-    const [depths, colour] = [this.depths(moment.now), new Color()];
+  }
+
+  /** Shows the bodies where they were placed. `reddened` are those whose overlap is not drawn itself. */
+  paint(tick: Tick, reddened: Set<number>): void {
+    const colour = new Color();
     for (const instance of this.instances) {
       const { body, mesh, id } = instance;
-      const [pose, flags] = [this.poses[body], flagsOf(moment.now, body)];
+      const [pose, flags] = [this.poses[body], flagsOf(tick, body)];
       mesh.setVisibleAt(id, pose !== undefined);
       if (!pose) continue;
       colour.copy(instance.colour).multiplyScalar(flags & FLAG.asleep ? 0.55 : 1);
-      if (flags & FLAG.cut) colour.lerp(CUT, 0.92);
-      else colour.lerp(OVERLAP, 0.3 * Math.min((depths.get(body) ?? 0) / DEEP, 1));
+      if (reddened.has(body)) colour.lerp(OVERLAP, 0.9);
+      else if (flags & FLAG.cut) colour.lerp(CUT, 0.9);
       mesh.setMatrixAt(id, pose).setColorAt(id, colour);
     }
   }
 
   release(): void {
     for (const mesh of new Set(this.instances.map(({ mesh }) => mesh))) mesh.dispose();
-  }
-
-  private depths(tick: Tick): Map<number, number> {
-    const sides = tick.overlaps.worst.flatMap(({ a, b, value }) =>
-      [a, b].map((body) => [body, value] as const),
-    );
-    return new Map(sides.filter(([body]) => !this.cast.figures[body]?.fixed).reverse());
   }
 
   private batch(

@@ -66,7 +66,7 @@ export class Orbit {
   frame(box: Box3, aspect: number): Vector3 {
     const [middle, size] = [box.getCenter(new Vector3()), box.getSize(new Vector3())];
     const wide = this.planar ? size.x * 1.12 : Math.hypot(size.x, size.z) * 0.95;
-    const tall = this.planar ? size.y * 1.35 : Math.max(size.y * 1.3, wide * 0.6);
+    const tall = this.planar ? size.y * 1.35 : size.y * 1.3 + wide * 0.4;
     const distance = Math.max(tall, wide / aspect) / 2 / Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
     const target = this.controls.target.clone().multiplyScalar(distance).add(middle);
     const { camera } = this;

@@ -3,7 +3,7 @@ export const PALETTE = {
   sky: "#10151f",
   level: "#273246",
   wall: "#66758f",
-  grid: "#2c384d",
+  backdrop: "#1a2231",
   bodies: ["#eef1f6", "#7fa2ee", "#e9cf9a", "#b7a8e6"],
   sensor: "#f5c451",
   overlap: "#ff3347",

@@ -1,4 +1,13 @@
-import { Color, DirectionalLight, Fog, GridHelper, HemisphereLight, Scene, type Vector3 } from "three";
+import {
+  Color,
+  DirectionalLight,
+  Fog,
+  HemisphereLight,
+  Mesh,
+  PlaneGeometry,
+  Scene,
+  type Vector3,
+} from "three";
 import type { Cast } from "../engine/job.ts";
 import type { Drawing } from "../engine/protocol.ts";
 import { Bodies, type Materials } from "./bodies.ts";
@@ -8,16 +17,19 @@ import { Overlap } from "./overlap.ts";
 import { PALETTE } from "./palette.ts";
 import type { Moment } from "./poses.ts";
 
-const GRID_CELLS = 120;
+const GRID_CELLS = 1000;
 
 /** The picture of one policy: its bodies, their overlap, and the light on them. */
 export class Side {
   readonly scene = new Scene();
   private readonly fog = new Fog(PALETTE.sky);
-  private readonly sun = new DirectionalLight("#fff6ea", 2.1);
+  private readonly sun = new DirectionalLight("#fff6ea", 1.9);
   private readonly overlap = new Overlap();
-  /** Shows motion where the scene has no level to show it against. */
-  private readonly grid = new GridHelper(GRID_CELLS, GRID_CELLS, PALETTE.grid, PALETTE.grid);
+  /** Shows motion where the scene has no ground to show it against. */
+  private readonly grid = new Mesh(
+    new PlaneGeometry(GRID_CELLS, GRID_CELLS).rotateX(-Math.PI / 2),
+    outlined(1, { color: PALETTE.backdrop, depthTest: false }, { value: 1 }),
+  );
   private readonly spacing = { value: 1 };
   private readonly materials: Materials = {
     moving: outlined(0.45, { name: "moving" }),
@@ -30,11 +42,12 @@ export class Side {
   constructor() {
     this.scene.background = new Color(PALETTE.sky);
     this.scene.fog = this.fog;
+    this.grid.renderOrder = -1;
     this.sun.shadow.mapSize.setScalar(1024);
     this.sun.shadow.radius = 2;
     this.sun.shadow.intensity = 0.8;
     this.scene.add(
-      new HemisphereLight("#dfe9ff", "#39425a", 1.25),
+      new HemisphereLight("#dfe9ff", "#7683a3", 1.5),
       this.sun,
       this.sun.target,
       this.overlap,
@@ -42,14 +55,18 @@ export class Side {
     );
   }
 
-  show(cast: Cast, moment: Moment, drawing: Drawing | undefined): void {
+  /** `distance` is the camera's. */
+  show(cast: Cast, moment: Moment, drawing: Drawing | undefined, distance: number): void {
     if (!this.bodies || this.cast !== cast) {
       this.bodies?.removeFromParent().release();
       [this.cast, this.bodies] = [cast, new Bodies(cast, this.materials)];
       this.scene.add(this.bodies);
     }
     this.bodies.place(moment, drawing);
-    this.overlap.show(moment.now.overlaps.worst, cast, this.bodies.poses);
+    this.bodies.paint(
+      moment.now,
+      this.overlap.show(moment.now.overlaps.worst, cast, this.bodies.poses, distance),
+    );
   }
 
   /** Fits the light, the haze and the grid to a camera that looks at `target` from `distance`. */
@@ -62,7 +79,7 @@ export class Side {
     sun.castShadow = !planar;
     sun.target.position.copy(target);
     sun.position
-      .setFromSphericalCoords(2 * reach, planar ? 1 : 0.7, framing.azimuth + (planar ? 0.3 : 1.15))
+      .setFromSphericalCoords(2 * reach, planar ? 1 : 0.7, framing.azimuth + (planar ? 0.3 : -1.5))
       .add(target);
     Object.assign(sun.shadow.camera, {
       left: -reach,
@@ -76,11 +93,11 @@ export class Side {
     sun.shadow.normalBias = reach / 300;
 
     const spacing = (this.spacing.value = framing.spacing);
-    grid.visible = planar || !this.cast?.figures.some(({ fixed }) => fixed);
+    grid.visible = !this.bodies?.hasGround;
     grid.rotation.x = planar ? Math.PI / 2 : 0;
     grid.scale.setScalar(spacing);
     grid.position.copy(target).divideScalar(spacing).round().multiplyScalar(spacing);
-    if (planar) grid.position.z = framing.whole.min.z * 2;
-    else grid.position.y = framing.whole.min.y - spacing / 2;
+    if (planar) grid.position.z = framing.home.min.z * 2;
+    else grid.position.y = framing.home.min.y - spacing / 2;
   }
 }

@@ -68,8 +68,9 @@ export class Viewer {
       const [pane, moment] = [this.panes[index]?.getBoundingClientRect(), moments[index]];
       if (!pane || !moment) return;
       const target = this.orbit.frame(box, pane.width / pane.height);
-      side.show(shown.cast, moment, drawing);
-      side.surround(target, target.distanceTo(this.orbit.camera.position), framing, shown.opened.planar);
+      const distance = target.distanceTo(this.orbit.camera.position);
+      side.show(shown.cast, moment, drawing, distance);
+      side.surround(target, distance, framing, shown.opened.planar);
       const place = [pane.left - whole.left, whole.bottom - pane.bottom, pane.width, pane.height] as const;
       renderer.setViewport(...place);
       renderer.setScissor(...place);
