@@ -6,6 +6,4 @@ export default defineConfig({
   base: "./",
   plugins: [rustModule()],
   worker: { format: "es" },
-  // three.js alone is over Vite's limit, and the first picture needs it.
-  build: { chunkSizeWarningLimit: 800 },
 });

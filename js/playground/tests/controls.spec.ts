@@ -10,8 +10,11 @@ test("settings change the run, and go into the TOML and the link", async ({ site
     return page.evaluate(() => navigator.clipboard.readText());
   };
   await site.visit("scene=head-on&tick=16");
+  const steps = site.reading("right", "steps");
+  await expect(steps).toHaveText(/^\d+ steps$/);
+  const finely = parseInt(await steps.innerText());
   await site.slider("Tolerance").press("End");
-  await expect(site.reading("right", "overlap")).toHaveText(/^\d\d cm$/);
+  await expect.poll(async () => parseInt(await steps.innerText())).toBeLessThan(finely);
   await site.slider("Tick rate").press("End");
   await site.slider("Iterations").press("ArrowRight");
   await page.getByLabel("extrapolate").check();

@@ -43,6 +43,7 @@ test("scrubbing shows the tick under the pointer, and the same state each time",
 
 test("every built-in scene opens, and those in two dimensions are drawn", async ({ site, page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.setViewportSize({ width: 1200, height: 800 });
   await site.visit("scene=pong&tick=31");
   await expect(site.inspector("right")).toContainText("ball and right_paddle closed at 36 m/s");
   expect((await site.colours("right")).cut).toBeGreaterThan(10);

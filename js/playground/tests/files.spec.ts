@@ -66,5 +66,6 @@ test("the controls work while a scene is too heavy to finish a tick", async ({ s
   await page.getByLabel("Scene", { exact: true }).selectOption("rear-end");
   await expect(page.locator(".clock")).toContainText("of 120");
   await site.settled();
-  await expect.poll(() => page.workers().length).toBe(0);
+  // Only the painter is left.
+  await expect.poll(() => page.workers().length).toBe(1);
 });

@@ -46,6 +46,11 @@ export class Site {
     await expect(this.page.locator(".waiting")).toHaveCount(0);
   }
 
+  async painted(): Promise<void> {
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    await expect(this.page.locator("canvas")).toHaveAttribute("data-picture", "finished");
+  }
+
   async centimetres(side: Side, name: "overlap" | "worst"): Promise<number> {
     return Number(/^([\d.]+) cm$/.exec(await this.reading(side, name).innerText())?.[1]);
   }
@@ -62,6 +67,7 @@ export class Site {
 
   /** How many pixels in the middle of a side's picture are red, and how many have the colour of a cut. */
   async colours(side: Side): Promise<{ red: number; cut: number }> {
+    await this.painted();
     const pane = await this.page.getByLabel(`The ${side} side`).boundingBox();
     if (!pane) throw new Error("the pane is not shown");
     const shot = await this.page.screenshot({ clip: { ...pane, y: pane.y + 55, height: pane.height - 125 } });

@@ -8,7 +8,7 @@ import { type Drawing, FLAG, type Figure } from "../src/engine/protocol.ts";
 import { type Address, readAddress, writeAddress } from "../src/state/address.ts";
 import { Frames } from "../src/state/frames.ts";
 import { pack, unpack } from "../src/state/packing.ts";
-import { surfaceInside } from "../src/view/clip.ts";
+import { surfaceInside } from "../src/paint/clip.ts";
 import { poseAt } from "../src/view/poses.ts";
 
 const corners = Float32Array.from(new BoxGeometry(2, 2, 2).toNonIndexed().getAttribute("position").array);

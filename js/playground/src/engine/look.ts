@@ -26,6 +26,10 @@ export interface Look {
   max: number[];
 }
 
+export function sizeOf({ min, max }: Look): Vector3 {
+  return new Vector3().fromArray(max).sub(new Vector3().fromArray(min));
+}
+
 /** A ball's octants are shaded in turn, so that it is seen to roll. */
 const SHADED = 190;
 

@@ -62,6 +62,9 @@ export interface Pair {
   value: number;
 }
 
+/** Bodies at rest lie a few millimetres in each other. A shallower overlap, in metres, is not shown. */
+export const VISIBLE_DEPTH = 0.005;
+
 export interface Pairs {
   count: number;
   /** The greatest first. */

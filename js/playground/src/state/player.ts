@@ -8,6 +8,8 @@ import type { Options } from "./options.ts";
 /** Seconds for which the last tick stays, before the scene starts again. */
 const REST = 0.7;
 const SLOWEST = 0.05;
+/** The clock runs on the page's own thread, so it gets no more in a frame whatever the scene allows. */
+const MAX_TICKS = 2000;
 
 /** Real time, but slow around the first crash. */
 function dramaticSpeed(shown: Comparison, tick: number): number {
@@ -59,7 +61,8 @@ export class Player {
   /** Lets `seconds` of the display's time pass. */
   advance(seconds: number, shown: Comparison, options: Options): void {
     if (!this.playing.value) return;
-    const { hz, maxTicksPerFrame: maxTicks } = shown.opened.settings;
+    const { hz, maxTicksPerFrame } = shown.opened.settings;
+    const maxTicks = Math.min(maxTicksPerFrame, MAX_TICKS);
     const reached = shown.reached.value;
     batch(() => {
       for (const frame of this.frames.take(seconds, options.fps, (options.hitch ?? 0) / 1000)) {

@@ -1,7 +1,7 @@
 import type { Tick } from "../engine/job.ts";
-import { FLAG, type Pair } from "../engine/protocol.ts";
+import { FLAG, type Pair, VISIBLE_DEPTH } from "../engine/protocol.ts";
 import type { Run } from "../state/run.ts";
-import { VISIBLE_DEPTH } from "../view/overlap.ts";
+
 import { flagsOf } from "../view/poses.ts";
 import { type Props, SIDES } from "./props.ts";
 import { counted, length, rounded } from "./words.ts";
@@ -16,7 +16,7 @@ function verdict(tick: Tick, bodies: number): string {
   for (let body = 0; body < bodies; body++) cut += Number((flagsOf(tick, body) & FLAG.cut) > 0);
   const who = tick.wholeWorld ? "the whole world" : counted(cut, "body", "bodies");
   const why = tick.cuts.count ? "" : " The policy or a min_steps asks for them.";
-  return `Cut: ${tick.wholeWorld ? "" : "up to "}${tick.steps} steps for ${who}.${capped}${why}`;
+  return `Cut: ${tick.wholeWorld || cut <= 2 ? "" : "up to "}${tick.steps} steps for ${who}.${capped}${why}`;
 }
 
 /** What each side did in the tick that is shown, and why. */
@@ -50,7 +50,6 @@ function Facts({ playground, shown, run }: Props & { run: Run }) {
     );
   };
   const sunk = tick.overlaps.worst.filter(({ value }) => value > VISIBLE_DEPTH);
-  const ran = run.reached.value;
   return (
     <>
       <h2>
@@ -59,7 +58,7 @@ function Facts({ playground, shown, run }: Props & { run: Run }) {
       <ul>
         {run.failure.value && (
           <li class="overlap">
-            Stopped after tick {ran}: {run.failure.value}
+            Stopped after tick {run.reached.value}: {run.failure.value}
           </li>
         )}
         {tick.cuts.worst.slice(0, LISTED).map(line("steps", (speed) => `closed at ${rounded(speed)} m/s`))}
@@ -71,12 +70,6 @@ function Facts({ playground, shown, run }: Props & { run: Run }) {
       </ul>
       <p class="fine">
         hash <span data-reading="hash">{tick.hash}</span>
-        {ran > 0 && (
-          <span data-reading="time" title="To run a tick and to measure it, in this browser">
-            {" "}
-            · {(run.milliseconds / ran).toFixed(2)} ms a tick, {run.slowest.toFixed(1)} at most
-          </span>
-        )}
       </p>
     </>
   );

@@ -8,7 +8,7 @@ const ABOUT: Record<string, string> = {
   fixed: "Equal steps, in every tick",
   uniform: "Equal steps, when a pair is fast",
   adaptive: "Planned steps, for the whole world",
-  local: "Extra steps, only for what crashes",
+  local: "Extra steps, for crashes alone",
 };
 /** Past the default tolerance by enough to be seen, in metres. */
 const SUNK = 0.02;

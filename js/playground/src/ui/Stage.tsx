@@ -13,12 +13,14 @@ export function Stage({ playground }: { playground: Playground }) {
   const viewer = useRef<Viewer | undefined>(undefined);
   useEffect(() => {
     if (!canvas.current) return undefined;
-    try {
-      viewer.current = new Viewer(canvas.current, [...document.querySelectorAll(".pane")], playground);
-    } catch (error) {
+    const fail = (cause: string) =>
       playground.complain(
-        `The scene can't be drawn without WebGL 2, but its figures are still shown. ${causeOf(error)}`,
+        `The scene can't be drawn, which takes WebGL 2 in a worker. Its figures are still shown.\n${cause}`,
       );
+    try {
+      viewer.current = new Viewer(canvas.current, [...document.querySelectorAll(".pane")], playground, fail);
+    } catch (error) {
+      fail(causeOf(error));
     }
     let last: number | undefined;
     let request = requestAnimationFrame(function frame(now) {

@@ -1,4 +1,4 @@
-import { depthOf } from "../state/run.ts";
+import { depthOf, type Run } from "../state/run.ts";
 import { bars } from "./chart.ts";
 import type { Props } from "./props.ts";
 import { counted } from "./words.ts";
@@ -6,6 +6,11 @@ import { counted } from "./words.ts";
 /** The least that the full height stands for, so that a millimetre or a second step does not look grave. */
 const LEAST_DEPTH = 0.1;
 const LEAST_STEPS = 16;
+
+function pace({ milliseconds, slowest, reached }: Run): string {
+  const mean = milliseconds / Math.max(reached.value, 1);
+  return `Here a tick took ${mean.toFixed(2)} ms to run and to measure, and ${slowest.toFixed(0)} ms at most.`;
+}
 
 /** Steps and overlap in each tick, with a lane for each side. Both lanes have the same scales. */
 export function Timeline({ playground, shown }: Props) {
@@ -15,7 +20,7 @@ export function Timeline({ playground, shown }: Props) {
     <div class="timeline">
       {shown.runs.map((run, index) => (
         <div key={index} class="lane">
-          <p>
+          <p title={pace(run)}>
             <b>{run.policy}</b> {counted(run.cutTicks, "cut tick")}
           </p>
           <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">

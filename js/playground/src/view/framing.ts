@@ -2,9 +2,10 @@
 
 import { Box3, Matrix4, Sphere, Vector3 } from "three";
 import type { Cast, Tick } from "../engine/job.ts";
+import { sizeOf } from "../engine/look.ts";
 import { BODY } from "../engine/protocol.ts";
 import type { Comparison } from "../state/comparison.ts";
-import { sizeOf } from "./ground.ts";
+
 import { type Moment, poseAt } from "./poses.ts";
 
 /** No more bodies than this are followed together. */

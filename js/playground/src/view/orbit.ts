@@ -1,7 +1,9 @@
 import { type Box3, MathUtils, MOUSE, PerspectiveCamera, Spherical, TOUCH, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { FIELD_OF_VIEW } from "../paint/shot.ts";
 
-const FIELD_OF_VIEW = 30;
+/** The words over a pane take about this much of its height, in CSS pixels. */
+const WORDS = 90;
 /** From straight above, in radians. */
 const TILT = 1.08;
 const KEY_TURN = 0.12;
@@ -9,7 +11,6 @@ const KEY_ZOOM = 1.15;
 
 /** The camera of both sides. The user moves it around a box of size 1, which stands for whatever is framed. */
 export class Orbit {
-  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
   private readonly rig = new PerspectiveCamera(FIELD_OF_VIEW);
   private readonly controls: OrbitControls;
   private planar = false;
@@ -62,21 +63,15 @@ export class Orbit {
     return true;
   }
 
-  /** Points the camera at `box`. Gives the point that it looks at. */
-  frame(box: Box3, aspect: number): Vector3 {
+  /** Where the camera is, and what it looks at, to show `box` in a pane of this size. */
+  aim(box: Box3, { width, height }: DOMRect): { eye: number[]; target: number[] } {
     const [middle, size] = [box.getCenter(new Vector3()), box.getSize(new Vector3())];
     const wide = this.planar ? size.x * 1.12 : Math.hypot(size.x, size.z) * 0.95;
-    const tall = this.planar ? size.y * 1.35 : size.y * 1.3 + wide * 0.4;
-    const distance = Math.max(tall, wide / aspect) / 2 / Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
-    const target = this.controls.target.clone().multiplyScalar(distance).add(middle);
-    const { camera } = this;
-    camera.position.copy(this.rig.position).multiplyScalar(distance).add(middle);
-    camera.lookAt(target);
-    camera.aspect = aspect;
-    camera.near = camera.position.distanceTo(target) / 20;
-    camera.far = camera.near * 200;
-    camera.updateProjectionMatrix();
-    return target;
+    const tall = this.planar ? size.y * 1.1 : size.y + wide * 0.25;
+    const seen = Math.max(tall / Math.max(1 - WORDS / height, 0.6), (wide * height) / width);
+    const distance = seen / 2 / Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const place = (point: Vector3) => middle.clone().addScaledVector(point, distance).toArray();
+    return { eye: place(this.rig.position), target: place(this.controls.target) };
   }
 
   private readonly tell = () => this.onMove(this.numbers);

@@ -1,16 +1,18 @@
 import { computed, effect } from "@preact/signals";
-import { WebGLRenderer } from "three";
+import type { Cast } from "../engine/job.ts";
+import type { Answer, Order, PaneShot } from "../paint/shot.ts";
 import type { Playground } from "../state/playground.ts";
 import { Framing } from "./framing.ts";
 import { Orbit } from "./orbit.ts";
 import type { Moment } from "./poses.ts";
-import { Side } from "./side.ts";
 
-/** Draws both sides on one canvas, each where its pane is. It draws only when something has changed. */
+/** While the painter is this many shots behind, it is sent no more. */
+const MAX_UNRECEIVED = 2;
+
+/** Aims the camera, and has a worker paint each side where its pane is, whenever something has changed. */
 export class Viewer {
   readonly orbit: Orbit;
-  private readonly renderer: WebGLRenderer;
-  private readonly sides = [new Side(), new Side()];
+  private readonly painter = new Worker(new URL("../paint/worker.ts", import.meta.url), { type: "module" });
   private readonly framing = computed(() => {
     const { shown, follow } = this.playground;
     return shown.value && new Framing(shown.value, follow.value);
@@ -19,62 +21,72 @@ export class Viewer {
     const { shown, tick, player } = this.playground;
     const blend = player.playing.value ? player.blend.value : 1;
     return (shown.value?.runs ?? []).map((run) => {
-      return {
-        before: run.at(Math.max(tick.value - 1, 0)),
-        now: run.at(tick.value),
-        blend,
-        dt: 1 / run.opened.settings.hz,
-      };
+      const [before, now] = [run.at(Math.max(tick.value - 1, 0)), run.at(tick.value)];
+      return { before, now, blend, dt: 1 / run.opened.settings.hz };
     });
   });
-  /** What the last picture was made from. */
-  private drawn: unknown[] = [];
+  private cast: Cast | undefined;
+  /** What the last shot was made from. */
+  private inputs: unknown[] = [];
+  private sent = 0;
+  private received = 0;
 
-  /** Throws where the browser has no WebGL 2. */
   constructor(
     private readonly canvas: HTMLCanvasElement,
     private readonly panes: Element[],
     private readonly playground: Playground,
+    onFailure: (cause: string) => void,
   ) {
-    this.renderer = new WebGLRenderer({ canvas, antialias: true });
-    this.renderer.shadowMap.enabled = true;
-    this.renderer.setScissorTest(true);
+    const offscreen = canvas.transferControlToOffscreen();
+    this.order({ kind: "canvas", canvas: offscreen }, [offscreen]);
+    this.painter.onerror = (event) => onFailure(event.message || "a worker could not be started");
+    this.painter.onmessage = ({ data: answer }: MessageEvent<Answer>) => {
+      if (answer.kind === "received") this.received++;
+      else if (answer.kind === "failed") onFailure(answer.cause);
+      else if (answer.number === this.sent) canvas.dataset.picture = "finished";
+    };
     this.orbit = new Orbit(canvas, (numbers) => (playground.view.value = numbers));
     effect(() => {
-      this.orbit.set(
-        playground.view.value,
-        playground.shown.value?.opened.planar ?? false,
-        this.framing.value?.azimuth ?? 0,
-      );
+      const planar = playground.shown.value?.opened.planar ?? false;
+      this.orbit.set(playground.view.value, planar, this.framing.value?.azimuth ?? 0);
     });
-    canvas.addEventListener("webglcontextrestored", () => (this.drawn = []));
   }
 
   draw(): void {
-    const { renderer, playground, canvas } = this;
+    const { playground, canvas } = this;
     const [shown, framing, moments] = [playground.shown.value, this.framing.value, this.moments.value];
     // A pause shows a tick as it is, and not a frame between two.
     const drawing = playground.player.playing.value ? playground.options.value.drawing : "none";
-    const whole = canvas.getBoundingClientRect();
-    const ratio = Math.min(devicePixelRatio, 2);
-    const inputs = [ratio, whole.width, whole.height, framing, moments, drawing, playground.view.value];
-    const changed = inputs.findIndex((input, index) => input !== this.drawn[index]);
-    if (!shown || !framing || changed < 0 || !whole.height) return;
-    if (changed < 3) renderer.setDrawingBufferSize(whole.width, whole.height, ratio);
-    this.drawn = inputs;
+    const { left, bottom, width, height } = canvas.getBoundingClientRect();
+    const pixelRatio = Math.min(devicePixelRatio, 2);
+    const inputs = [pixelRatio, width, height, framing, moments, drawing, playground.view.value];
+    if (!shown || !framing || !height || inputs.every((input, index) => input === this.inputs[index])) return;
+    canvas.dataset.picture = "due";
+    if (this.sent - this.received >= MAX_UNRECEIVED) return;
+    this.inputs = inputs;
 
+    if (this.cast !== shown.cast) this.order({ kind: "cast", cast: (this.cast = shown.cast) });
     const box = framing.at(moments);
-    this.sides.forEach((side, index) => {
-      const [pane, moment] = [this.panes[index]?.getBoundingClientRect(), moments[index]];
-      if (!pane || !moment) return;
-      const target = this.orbit.frame(box, pane.width / pane.height);
-      const distance = target.distanceTo(this.orbit.camera.position);
-      side.show(shown.cast, moment, drawing, distance);
-      side.surround(target, distance, framing, shown.opened.planar);
-      const place = [pane.left - whole.left, whole.bottom - pane.bottom, pane.width, pane.height] as const;
-      renderer.setViewport(...place);
-      renderer.setScissor(...place);
-      renderer.render(side.scene, this.orbit.camera);
+    const panes = moments.flatMap((moment, index): PaneShot[] => {
+      const pane = this.panes[index]?.getBoundingClientRect();
+      if (!pane) return [];
+      return [
+        {
+          moment,
+          place: [pane.left - left, bottom - pane.bottom, pane.width, pane.height],
+          ...this.orbit.aim(box, pane),
+        },
+      ];
     });
+    const { azimuth, spacing, home } = framing;
+    const setting = { planar: shown.opened.planar, azimuth, spacing, corner: home.min.toArray() };
+    this.order({
+      kind: "shot",
+      shot: { number: ++this.sent, width, height, pixelRatio, drawing, setting, panes },
+    });
+  }
+
+  private order(order: Order, transfer: Transferable[] = []): void {
+    this.painter.postMessage(order, transfer);
   }
 }

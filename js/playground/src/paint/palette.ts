@@ -1,4 +1,4 @@
-/** The colours of the scene and the timeline. `styles/page.css` gives the page the same ones. */
+/** The colours of the scene . `styles/page.css` gives the page the same ones. */
 export const PALETTE = {
   sky: "#10151f",
   level: "#273246",

@@ -1,10 +1,5 @@
-import { Vector3 } from "three";
 import type { Cast } from "../engine/job.ts";
-import type { Look } from "../engine/look.ts";
-
-export function sizeOf({ min, max }: Look): Vector3 {
-  return new Vector3().fromArray(max).sub(new Vector3().fromArray(min));
-}
+import { type Look, sizeOf } from "../engine/look.ts";
 
 /** The looks of fixed bodies that are flat, and much wider than a usual moving body. */
 export function groundOf({ figures, looks }: Cast): Set<Look> {

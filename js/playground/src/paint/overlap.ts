@@ -1,12 +1,11 @@
 import { BufferGeometry, Float32BufferAttribute, type Matrix4, Mesh, MeshLambertMaterial } from "three";
 import type { Cast } from "../engine/job.ts";
-import type { Pair } from "../engine/protocol.ts";
+import { sizeOf } from "../engine/look.ts";
+import { type Pair, VISIBLE_DEPTH } from "../engine/protocol.ts";
 import { type Placed, surfaceInside } from "./clip.ts";
-import { sizeOf } from "./ground.ts";
+
 import { PALETTE } from "./palette.ts";
 
-/** Bodies at rest lie a few millimetres in each other. In metres. */
-export const VISIBLE_DEPTH = 0.005;
 /** The work of one frame.  */
 const ALLOWANCE = 60_000;
 /** A body under this share of the camera's distance is only some pixels across. */

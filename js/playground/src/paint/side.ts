@@ -10,12 +10,13 @@ import {
 } from "three";
 import type { Cast } from "../engine/job.ts";
 import type { Drawing } from "../engine/protocol.ts";
+import type { Moment } from "../view/poses.ts";
 import { Bodies, type Materials } from "./bodies.ts";
-import type { Framing } from "./framing.ts";
+
 import { outlined } from "./materials.ts";
 import { Overlap } from "./overlap.ts";
 import { PALETTE } from "./palette.ts";
-import type { Moment } from "./poses.ts";
+import type { Setting } from "./shot.ts";
 
 const GRID_CELLS = 1000;
 
@@ -32,9 +33,9 @@ export class Side {
   );
   private readonly spacing = { value: 1 };
   private readonly materials: Materials = {
-    moving: outlined(0.45, { name: "moving" }),
-    level: outlined(1.7, { name: "level" }, this.spacing),
-    sensor: outlined(1, { name: "sensor", transparent: true, opacity: 0.08, depthWrite: false }),
+    moving: outlined(0.45, {}),
+    level: outlined(1.7, {}, this.spacing),
+    sensor: outlined(1, { transparent: true, opacity: 0.08, depthWrite: false }),
   };
   private cast: Cast | undefined;
   private bodies: Bodies | undefined;
@@ -70,7 +71,7 @@ export class Side {
   }
 
   /** Fits the light, the haze and the grid to a camera that looks at `target` from `distance`. */
-  surround(target: Vector3, distance: number, framing: Framing, planar: boolean): void {
+  surround(target: Vector3, distance: number, { planar, azimuth, spacing, corner }: Setting): void {
     const { sun, grid } = this;
     this.fog.near = distance * 1.05;
     this.fog.far = distance * (planar ? 100 : 2.9);
@@ -79,7 +80,7 @@ export class Side {
     sun.castShadow = !planar;
     sun.target.position.copy(target);
     sun.position
-      .setFromSphericalCoords(2 * reach, planar ? 1 : 0.7, framing.azimuth + (planar ? 0.3 : -1.5))
+      .setFromSphericalCoords(2 * reach, planar ? 1 : 0.7, azimuth + (planar ? 0.3 : -1.5))
       .add(target);
     Object.assign(sun.shadow.camera, {
       left: -reach,
@@ -92,12 +93,13 @@ export class Side {
     sun.shadow.camera.updateProjectionMatrix();
     sun.shadow.normalBias = reach / 300;
 
-    const spacing = (this.spacing.value = framing.spacing);
+    this.spacing.value = spacing;
+    const [, lowest = 0, furthest = 0] = corner;
     grid.visible = !this.bodies?.hasGround;
     grid.rotation.x = planar ? Math.PI / 2 : 0;
     grid.scale.setScalar(spacing);
     grid.position.copy(target).divideScalar(spacing).round().multiplyScalar(spacing);
-    if (planar) grid.position.z = framing.home.min.z * 2;
-    else grid.position.y = framing.home.min.y - spacing / 2;
+    if (planar) grid.position.z = furthest * 2;
+    else grid.position.y = lowest - spacing / 2;
   }
 }
