@@ -3,7 +3,7 @@
 import { expect, test } from "@playwright/test";
 import { Box3, BoxGeometry, Matrix4, Quaternion, Vector3 } from "three";
 import type { Tick } from "../src/engine/job.ts";
-import { makeLook } from "../src/engine/look.ts";
+import { makeLooks } from "../src/engine/look.ts";
 import { type Drawing, FLAG, type Figure } from "../src/engine/protocol.ts";
 import { type Address, readAddress, writeAddress } from "../src/state/address.ts";
 import { Frames } from "../src/state/frames.ts";
@@ -12,22 +12,17 @@ import { surfaceInside } from "../src/paint/clip.ts";
 import { poseAt } from "../src/view/poses.ts";
 
 const corners = Float32Array.from(new BoxGeometry(2, 2, 2).toNonIndexed().getAttribute("position").array);
-const cube = makeLook([{ form: "convex", start: 0, end: corners.length }], corners);
+const [cube] = makeLooks([[{ form: "convex", start: 0, end: corners.length }]], corners);
+if (!cube) throw new Error("the cube has no look");
 const near = (numbers: number[]) => numbers.map((value) => expect.closeTo(value, 2));
 
 test("the red volume is the space that two bodies share", () => {
   const shared = (x: number) => {
-    const [a, b] = [new Matrix4(), new Matrix4().makeTranslation(x, 0.5, 0)].map((pose) => ({
-      look: cube,
-      pose,
-    }));
+    const a = { look: cube, pose: new Matrix4() };
+    const b = { look: cube, pose: new Matrix4().makeTranslation(x, 0.5, 0) };
     const triangles: number[] = [];
-    if (a && b)
-      for (const [inner, outer] of [
-        [a, b],
-        [b, a],
-      ] as const)
-        surfaceInside(inner, outer, triangles, { left: Infinity });
+    surfaceInside(a, b, triangles, { left: Infinity });
+    surfaceInside(b, a, triangles, { left: Infinity });
     return new Box3().setFromArray(triangles);
   };
   expect([...shared(1.5).min, ...shared(1.5).max]).toEqual(near([0.5, -0.5, -1, 1, 1, 1]));

@@ -62,11 +62,21 @@ function faceOutwards(corners: Float32Array, radius: number): number[][] {
   return [...planes.values()];
 }
 
-export function makeLook(raw: RawPiece[], numbers: Float32Array): Look {
-  const first = raw[0]?.start ?? 0;
-  const positions = numbers.slice(first, raw.at(-1)?.end ?? 0);
+/** All the looks share three buffers, since thousands of small ones are slow to pass between threads. */
+export function makeLooks(raws: RawPiece[][], positions: Float32Array<ArrayBuffer>): Look[] {
   const normals = new Float32Array(positions.length);
   const marks = new Uint8Array((positions.length / 3) * 4).fill(255);
+  return raws.map((raw) => makeLook(raw, { positions, normals, marks }));
+}
+
+export function buffersOf([look]: Look[]): ArrayBuffer[] {
+  return look ? [look.positions.buffer, look.normals.buffer, look.marks.buffer] : [];
+}
+
+function makeLook(raw: RawPiece[], all: Pick<Look, "positions" | "normals" | "marks">): Look {
+  const [first, last] = [raw[0]?.start ?? 0, raw.at(-1)?.end ?? 0];
+  const [positions, normals] = [all.positions.subarray(first, last), all.normals.subarray(first, last)];
+  const marks = all.marks.subarray((first / 3) * 4, (last / 3) * 4);
   const pieces = raw.map(({ form, ...range }): Piece => {
     const [start, end] = [range.start - first, range.end - first];
     const corners = positions.subarray(start, end);

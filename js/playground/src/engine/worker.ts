@@ -3,7 +3,7 @@
 import { causeOf } from "../cause.ts";
 import { Engine } from "./engine.ts";
 import type { Cast, Job, News, Tick } from "./job.ts";
-import { makeLook } from "./look.ts";
+import { buffersOf, makeLooks } from "./look.ts";
 import { BODY } from "./protocol.ts";
 
 /** The page keeps every tick of a run, up to these limits. */
@@ -17,8 +17,7 @@ function tell(news: News, transfer: Transferable[] = []): void {
 
 function describe(engine: Engine): Cast {
   const { figures, looks } = engine.ask("looks", {});
-  const numbers = engine.numbers();
-  return { figures, looks: looks.map((pieces) => makeLook(pieces, numbers)) };
+  return { figures, looks: makeLooks(looks, engine.numbers()) };
 }
 
 function measure(engine: Engine, ask: "state" | "tick"): Tick {
@@ -50,12 +49,7 @@ async function work({ module, source, tweaks, task }: Job): Promise<void> {
   const room = Math.floor(MAX_BYTES / (opened.bodies * BODY.size * Float32Array.BYTES_PER_ELEMENT));
   const last = Math.min(opened.settings.ticks, MAX_TICKS, room);
   const cast = task === "describe and run" ? describe(engine) : undefined;
-  const buffers = cast?.looks.flatMap((look) => [
-    look.positions.buffer,
-    look.normals.buffer,
-    look.marks.buffer,
-  ]);
-  tell({ kind: "opened", opened, last, cast, start: measure(engine, "state") }, buffers);
+  tell({ kind: "opened", opened, last, cast, start: measure(engine, "state") }, buffersOf(cast?.looks ?? []));
   run(engine, last);
   tell({ kind: "examined", findings: engine.ask("doctor", {}) });
 }

@@ -14,6 +14,8 @@ interface Flock {
   members: { body: number; colour: Color }[];
 }
 
+/** Shadows double the draw calls, so a scene of more looks than this has none. */
+const MAX_SHADOWS = 300;
 const [CUT, OVERLAP] = [new Color(PALETTE.cut), new Color(PALETTE.overlap)];
 
 function geometryOf({ positions, normals, marks }: Look): BufferGeometry {
@@ -59,7 +61,7 @@ export class Bodies extends Group {
       const mesh = new InstancedMesh(geometryOf(look), materials[kind], members.length);
       // Its bounds would stay those of its first frame.
       mesh.frustumCulled = false;
-      mesh.castShadow = kind === "moving";
+      mesh.castShadow = kind === "moving" && alike.size <= MAX_SHADOWS;
       mesh.receiveShadow = kind === "level";
       this.flocks.push({ mesh, members });
       this.add(mesh);

@@ -1,10 +1,12 @@
 import { useRef } from "preact/hooks";
 import type { Playground } from "../state/playground.ts";
+import { counted } from "./words.ts";
 
 export function Header({ playground }: { playground: Playground }) {
   const picker = useRef<HTMLInputElement>(null);
   const { catalog } = playground;
-  const source = playground.opening.value ?? playground.shown.value?.source;
+  const shown = playground.shown.value;
+  const source = playground.opening.value ?? shown?.source;
   const builtIn = source?.files.length ? undefined : catalog.find(({ name }) => name === source?.name);
   const group = (label: string, sound: boolean) => (
     <optgroup label={label}>
@@ -42,7 +44,12 @@ export function Header({ playground }: { playground: Playground }) {
           {group("Scenes", true)}
           {group("Symptoms", false)}
         </select>
-        <p>{builtIn?.about}</p>
+        <p>
+          {builtIn?.about ??
+            (shown &&
+              shown.source === source &&
+              `${source.name}: ${counted(shown.opened.bodies, "body", "bodies")}`)}
+        </p>
       </div>
       <button class="open" onClick={() => picker.current?.click()}>
         Open<span class="wide-only"> or drop a scene</span>…

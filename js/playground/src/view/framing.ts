@@ -10,7 +10,8 @@ import { type Moment, poseAt } from "./poses.ts";
 
 /** No more bodies than this are followed together. */
 const FEW = 24;
-/** Of a scene with more, only this many around its first crash are framed. */
+/** Where a body in the first crash is under this share of the whole, only so many around it are framed. */
+const SPECK = 0.005;
 const MANY = 60;
 /** A part of the level that is wider than this, in metres, is never framed whole. */
 const VAST = 250;
@@ -112,12 +113,12 @@ export class Framing {
     const start = still(runs[1].at(0));
     const actors = extents(cast, start, moving);
     const crash = firstCrash.value?.pair;
-    const scene = actors.find(({ body }) => body === crash?.a || body === crash?.b)?.ball.center;
-    if (scene && !opened.planar && actors.length > 10 * MANY) {
-      const away = ({ ball }: Extent) => ball.center.distanceToSquared(scene);
+    const crasher = actors.find(({ body }) => body === crash?.a || body === crash?.b)?.ball;
+    const span = across(around(actors));
+    if (crasher && !opened.planar && actors.length > MANY && crasher.radius < SPECK * span) {
+      const away = ({ ball }: Extent) => ball.center.distanceToSquared(crasher.center);
       return around(actors.sort((a, b) => away(a) - away(b)).slice(0, MANY));
     }
-    const span = across(around(actors));
     const vast = opened.planar || !span ? Math.max(50 * span, VAST * lengthUnit) : 4 * span;
     const home = around([...actors, ...extents(cast, start, fixed).filter(({ box }) => across(box) < vast)]);
     return across(home) > 0

@@ -1,5 +1,6 @@
 import { computed, effect } from "@preact/signals";
 import type { Cast } from "../engine/job.ts";
+import { buffersOf } from "../engine/look.ts";
 import type { Answer, Order, PaneShot } from "../paint/shot.ts";
 import type { Playground } from "../state/playground.ts";
 import { Framing } from "./framing.ts";
@@ -65,7 +66,9 @@ export class Viewer {
     if (this.sent - this.received >= MAX_UNRECEIVED) return;
     this.inputs = inputs;
 
-    if (this.cast !== shown.cast) this.order({ kind: "cast", cast: (this.cast = shown.cast) });
+    // The painter takes the triangles away. The page needs only their bounds.
+    if (this.cast !== shown.cast) this.order({ kind: "cast", cast: shown.cast }, buffersOf(shown.cast.looks));
+    this.cast = shown.cast;
     const box = framing.at(moments);
     const panes = moments.flatMap((moment, index): PaneShot[] => {
       const pane = this.panes[index]?.getBoundingClientRect();
