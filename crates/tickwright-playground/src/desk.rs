@@ -2,8 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tickwright::tuning::Doctor;
-use tickwright_scene::{BuiltIn, Dimensions, Scene, Trial};
+use tickwright_scene::{BuiltIn, Scene};
 
 use crate::clock::Clock;
 use crate::run::Run;
@@ -46,7 +45,7 @@ enum Request {
 #[derive(Default)]
 pub struct Desk {
     files: Files,
-    open: Option<(Scene, Box<dyn Run>)>,
+    open: Option<Box<dyn Run>>,
     clock: Clock,
 }
 
@@ -65,39 +64,37 @@ impl Desk {
                 .map(|one| json!({ "name": one.name(), "about": one.about(), "sound": one.is_sound() }))
                 .collect(),
             Request::AddFile { name } => json!(self.files.add(name, bytes)),
-            Request::Open { name, tweaks } => self.open(&name, &tweaks)?,
-            Request::Looks => open.map(|(scene, run)| run.looks(scene))??.into_reply(numbers),
-            Request::State => json!(open?.1.state(numbers)),
+            Request::Open { name, tweaks } => self.open(&name, tweaks)?,
+            Request::Looks => open?.looks()?.into_reply(numbers),
+            Request::State => json!(open?.state(numbers)),
             Request::Tick => {
-                let (_, run) = open?;
+                let run = open?;
                 run.tick();
                 json!(run.state(numbers))
             }
-            Request::Doctor => json!(Trial::new(&open?.0)?.doctor(&Doctor::default())?),
-            Request::Toml => open?.0.to_toml().into(),
+            Request::Doctor => json!(open?.doctor()?),
+            Request::Toml => open?.scene().to_toml().into(),
             Request::Frame { seconds, hz, max_ticks } => json!(self.clock.advance(seconds, hz, max_ticks)?),
             Request::ResetClock => json!(self.clock.reset()),
         };
         Ok(reply.to_string())
     }
 
-    fn open(&mut self, name: &str, tweaks: &Tweaks) -> Result<Value, Failure> {
-        let (mut scene, warnings) = self.files.load(name)?;
-        tweaks.apply(&mut scene)?;
-        let planar = scene.settings.dimensions == Dimensions::Two;
-        let run = if planar { dim2::start(&scene) } else { dim3::start(&scene) }
-            .map_err(|error| error.in_file(name))?;
+    fn open(&mut self, name: &str, tweaks: Tweaks) -> Result<Value, Failure> {
+        let (source, warnings) = self.files.load(name)?;
+        let (planar, scripted) = (source.is_planar(), source.counts_ticks());
+        let start = if planar { dim2::start } else { dim3::start };
+        let run = self.open.insert(start(source, tweaks).map_err(|failure| format!("{name}: {failure}"))?);
         let mut bare = Scene::default();
-        bare.settings = scene.settings.clone();
-        let reply = json!({
+        bare.settings = run.scene().settings.clone();
+        Ok(json!({
             "planar": planar,
-            "scripted": !scene.actions.is_empty(),
-            "bodies": scene.bodies.len(),
-            "settings": InForce::of(&scene.settings),
+            "scripted": scripted,
+            "bodies": run.figures(),
+            "last": run.last(),
+            "settings": InForce::of(&bare.settings),
             "settingsToml": bare.to_toml(),
             "warnings": warnings,
-        });
-        self.open = Some((scene, run));
-        Ok(reply)
+        }))
     }
 }

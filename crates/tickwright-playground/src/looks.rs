@@ -47,7 +47,8 @@ pub struct Looks {
 
 impl Looks {
     /// The number of the look that these pieces make, if there are any.
-    pub fn number(&mut self, pieces: Vec<Piece>) -> Option<usize> {
+    pub fn number(&mut self, mut pieces: Vec<Piece>) -> Option<usize> {
+        pieces.retain(|piece| !piece.triangles.is_empty());
         let bits = |piece: Piece| {
             (piece.form, piece.triangles.into_iter().flatten().flatten().map(f32::to_bits).collect())
         };

@@ -1,8 +1,10 @@
-//! A running scene of either dimension, and what the page is told of each tick.
+//! A running scene or recording of either dimension, and what the page is told of each tick.
 
 use serde::Serialize;
-use tickwright_scene::{Error, Scene};
+use tickwright::tuning::Finding;
+use tickwright_scene::Scene;
 
+use crate::Failure;
 use crate::looks::Looks;
 
 /// The numbers for one body: position (3), rotation (4), velocity (3), spin (3) and the flags below.
@@ -15,14 +17,32 @@ pub const CUT: u8 = 4;
 /// It was spawned or teleported, and is not to be drawn on the way.
 pub const JUMPED: u8 = 8;
 
+/// The page keeps every tick of a run, up to these limits.
+pub const MAX_TICKS: u64 = 20_000;
+const MAX_BYTES: usize = 128 << 20;
+
 pub trait Run {
+    /// With its tweaks. For a recording, it is a capture of the start.
+    fn scene(&self) -> &Scene;
+
+    /// How many bodies, and colliders with no body, are ever in the world.
+    fn figures(&self) -> usize;
+
     fn tick(&mut self);
 
-    /// Adds the numbers of each of the scene's bodies, in its order.
+    /// Adds the numbers of each figure.
     fn state(&self, numbers: &mut Vec<f32>) -> TickFacts;
 
-    /// `scene` is the one that the run started from.
-    fn looks(&self, scene: &Scene) -> Result<Looks, Error>;
+    /// Ask once, before the first tick.
+    fn looks(&mut self) -> Result<Looks, Failure>;
+
+    fn doctor(&self) -> Result<Vec<Finding>, Failure>;
+
+    /// The last tick for the page to run.
+    fn last(&self) -> u64 {
+        let room = MAX_BYTES / (self.figures().max(1) * BODY_NUMBERS * size_of::<f32>());
+        self.scene().settings.length().min(MAX_TICKS).min(room as u64)
+    }
 }
 
 #[derive(Serialize)]
@@ -36,9 +56,11 @@ pub struct TickFacts {
     pub overlaps: Pairs,
     /// With their closing speeds, in metres a second.
     pub cuts: Pairs,
+    /// For a recording, whether the run is still as it was recorded.
+    pub verdict: Option<String>,
 }
 
-/// Two bodies, by their places in the scene, and what was measured between them.
+/// Two figures, by their places, and what was measured between them.
 #[derive(Serialize)]
 pub struct Pair {
     a: usize,
@@ -59,6 +81,8 @@ impl Pairs {
 
     /// Bodies of several parts may be measured more than once. The greatest value counts.
     pub fn new(measured: impl Iterator<Item = ([usize; 2], f32)>) -> Self {
+        // JSON has no number that is not finite.
+        let measured = measured.filter(|(_, value)| value.is_finite());
         let mut all: Vec<_> =
             measured.map(|([a, b], value)| Pair { a: a.min(b), b: a.max(b), value }).collect();
         all.sort_by(|x, y| (x.a, x.b).cmp(&(y.a, y.b)).then(y.value.total_cmp(&x.value)));

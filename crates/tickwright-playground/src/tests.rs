@@ -1,6 +1,8 @@
 //! Asks the desk as the page does.
 
 use serde_json::{Value, json};
+use tickwright::dim3::Ticker;
+use tickwright::dim3::rapier::prelude::*;
 use tickwright_scene::{BuiltIn, Scene, Simulation};
 
 use crate::desk::Desk;
@@ -16,10 +18,10 @@ fn ask(desk: &mut Desk, what: &str) -> (Value, Vec<f32>) {
     try_ask(desk, json!({ "ask": what }), &[]).unwrap()
 }
 
-fn open(name: &str, text: Option<&str>, tweaks: Value) -> Result<Desk, String> {
+fn open(name: &str, text: Option<impl AsRef<[u8]>>, tweaks: Value) -> Result<Desk, String> {
     let mut desk = Desk::default();
     if let Some(text) = text {
-        try_ask(&mut desk, json!({ "ask": "addFile", "name": name }), text.as_bytes())?;
+        try_ask(&mut desk, json!({ "ask": "addFile", "name": name }), text.as_ref())?;
     }
     try_ask(&mut desk, json!({ "ask": "open", "name": name, "tweaks": tweaks }), &[])?;
     Ok(desk)
@@ -48,8 +50,8 @@ fn a_cut_tick_names_its_pair_and_marks_the_bodies_that_took_the_steps() {
         let pair = &facts["cuts"]["worst"][0];
         assert_eq!((&pair["a"], &pair["b"]), (&json!(0), &json!(2)));
         assert!((pair["value"].as_f64().unwrap() - 60.0).abs() < 0.1);
-        let later = (0..5).map(|_| ask(&mut desk, "tick").1).last().unwrap();
-        assert_eq!(flagged(&later, CUT), [false; 3]);
+        let later = [(); 5].map(|()| ask(&mut desk, "tick").1);
+        assert_eq!(flagged(&later[4], CUT), [false; 3]);
     }
 }
 
@@ -75,7 +77,7 @@ body = [
 #[test]
 fn the_scene_that_is_copied_out_runs_as_the_page_showed() {
     let tweaks = json!({ "hz": 90, "tolerance": 0.03, "iterations": 7, "drawing": "extrapolate" });
-    let mut desk = open("head-on", None, tweaks).unwrap();
+    let mut desk = open("head-on", None::<&str>, tweaks).unwrap();
     let scene = Scene::from_toml(ask(&mut desk, "toml").0.as_str().unwrap()).unwrap();
     let settings = &scene.settings;
     assert_eq!(
@@ -92,7 +94,7 @@ fn the_scene_that_is_copied_out_runs_as_the_page_showed() {
 #[test]
 fn every_body_of_every_built_in_scene_has_a_look() {
     for built_in in BuiltIn::all() {
-        let (reply, numbers) = ask(&mut open(built_in.name(), None, json!({})).unwrap(), "looks");
+        let (reply, numbers) = ask(&mut open(built_in.name(), None::<&str>, json!({})).unwrap(), "looks");
         let figures = reply["figures"].as_array().unwrap();
         assert_eq!(figures.len(), built_in.scene().bodies.len());
         assert!(figures.iter().all(|figure| figure["solid"].is_u64() || figure["sensor"].is_u64()));
@@ -114,7 +116,7 @@ action = [{ tick = 2, kind = 'spawn', body = 'late' }]";
 
 #[test]
 fn bad_input_names_its_place_and_cause() {
-    let cause = |name, text, tweaks| open(name, text, tweaks).err().unwrap();
+    let cause = |name, text: Option<&str>, tweaks| open(name, text, tweaks).err().unwrap();
     assert!(cause("bad.toml", Some("format = 1\nbodies = 3"), json!({})).starts_with("bad.toml:2: "));
     assert_eq!(cause("nowhere", None, json!({})), "no built-in scene is named `nowhere`");
     assert!(cause("head-on", None, json!({ "hz": 0 })).contains("hz"));
@@ -127,4 +129,40 @@ fn the_clock_drops_what_a_hitch_brings_past_its_cap() {
     let frame = json!({ "ask": "frame", "seconds": 0.205, "hz": 100, "maxTicks": 5 });
     let (due, _) = try_ask(&mut Desk::default(), frame, &[]).unwrap();
     assert_eq!(due, json!({ "ticks": 5, "blend": 0.5, "dropped": 0.15 }));
+}
+
+/// A game with a floor that has no body, which throws a rounded crate at it in tick 5.
+fn recorded_game() -> Vec<u8> {
+    let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
+    world.colliders.insert(ColliderBuilder::cuboid(5.0, 0.5, 5.0));
+    ticker.start_recording(&mut world).unwrap();
+    for tick in 1..=40 {
+        if tick == 5 {
+            let thrown = RigidBodyBuilder::dynamic().translation(Vector::Y * 3.0).linvel(Vector::Y * -40.0);
+            let (body, _) = world.insert(thrown, ColliderBuilder::round_cuboid(0.4, 0.4, 0.4, 0.1));
+            ticker.recorder().unwrap().name(body, "crate");
+        }
+        ticker.tick(&mut world);
+    }
+    ticker.finish_recording()
+}
+
+#[test]
+fn a_recording_plays_as_recorded_and_diverges_under_another_policy() {
+    let mut desk = open("game.rec", Some(recorded_game()), json!({})).unwrap();
+    let (looks, corners) = ask(&mut desk, "looks");
+    assert_eq!([0, 1].map(|place| &looks["figures"][place]["name"]), ["collider0", "crate"]);
+    let piece = &looks["looks"][1][0];
+    let [start, end] = ["start", "end"].map(|key| piece[key].as_u64().unwrap() as usize);
+    assert!((corners[start..end].iter().copied().fold(0.0, f32::max) - 0.5).abs() < 0.01);
+    let ticks: Vec<_> = (0..40).map(|_| ask(&mut desk, "tick")).collect();
+    assert_eq!([3, 4].map(|tick| flagged(&ticks[tick].1, PRESENT)), [[true, false], [true, true]]);
+    assert!(ticks.iter().all(|(facts, _)| facts["verdict"] == "as recorded"));
+    assert!(ticks.iter().any(|(facts, _)| facts["cuts"]["count"] == 1));
+    assert_eq!(ask(&mut desk, "tick").0["verdict"], "past the end of the recording");
+
+    let mut plain = open("game.rec", Some(recorded_game()), json!({ "policy": "plain" })).unwrap();
+    let [.., facts] = [(); 40].map(|()| ask(&mut plain, "tick").0);
+    assert!(facts["verdict"].as_str().unwrap().ends_with("first in `crate`"), "{facts}");
+    assert!(open("cut.twr", Some(&recorded_game()[..20]), json!({})).err().unwrap().starts_with("cut.twr: "));
 }

@@ -1,16 +1,15 @@
 //! The settings that the page's controls change.
 
-use serde::{Deserialize, Serialize};
-use tickwright::{Drawing, Policy, Settings};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use tickwright::{Drawing, Error, Policy, Settings};
 use tickwright_scene::{BodyKind, Scene, SceneSettings};
-
-use crate::Failure;
 
 /// What is left out stays as the scene has it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tweaks {
-    policy: Option<String>,
+    #[serde(default, deserialize_with = "policy")]
+    policy: Option<Policy>,
     hz: Option<f64>,
     tolerance: Option<f32>,
     iterations: Option<u32>,
@@ -18,24 +17,42 @@ pub struct Tweaks {
     drawing: Option<Drawing>,
 }
 
+fn policy<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Policy>, D::Error> {
+    String::deserialize(from)?.parse().map(Some).map_err(de::Error::custom)
+}
+
 impl Tweaks {
-    pub fn apply(&self, scene: &mut Scene) -> Result<(), Failure> {
+    /// The page sets a scene's own policy beside the plain one, so that is never plain itself.
+    fn policy_for(&self, own: Policy) -> Policy {
+        self.policy.unwrap_or(if own == Policy::Plain { Policy::Local } else { own })
+    }
+
+    /// A ticker's settings, tweaked.
+    pub fn over(&self, own: &Settings) -> Result<Settings, Error> {
+        let mut builder = own.to_builder().policy(self.policy_for(own.policy()));
+        if let Some(hz) = self.hz {
+            builder = builder.hz(hz);
+        }
+        if let Some(metres) = self.tolerance {
+            builder = builder.tolerance(metres);
+        }
+        if let Some(iterations) = self.iterations {
+            builder = builder.solver_iterations(iterations);
+        }
+        builder.build()
+    }
+
+    pub fn apply(&self, scene: &mut Scene) {
         let settings = &mut scene.settings;
         let seconds = self.seconds.or(settings.ticks.map(|ticks| ticks as f64 / settings.hz));
         settings.hz = self.hz.unwrap_or(settings.hz);
         settings.ticks = seconds.map(|seconds| (seconds * settings.hz).round() as u64);
         settings.tolerance = self.tolerance.or(settings.tolerance);
         settings.solver_iterations = self.iterations.or(settings.solver_iterations);
-        settings.policy = match &self.policy {
-            Some(name) => name.parse()?,
-            // The page sets it beside the plain policy.
-            None if settings.policy == Policy::Plain => Policy::Local,
-            None => settings.policy,
-        };
+        settings.policy = self.policy_for(settings.policy);
         for body in scene.bodies.iter_mut().filter(|body| body.kind != BodyKind::Fixed) {
             body.drawing = self.drawing.unwrap_or(body.drawing);
         }
-        Ok(())
     }
 }
 

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import { test } from "./page.ts";
 import { crash, glb, gltf, heavy } from "./scenes.ts";
@@ -21,6 +22,21 @@ test("a dropped GLB runs, and so does a glTF with its buffer", async ({ site }) 
     await expect(site.alert).toHaveCount(0);
   }
   expect((await site.colours("right")).cut).toBeGreaterThan(200);
+});
+
+test("a dropped recording plays as it was recorded", async ({ site }) => {
+  const bytes = await readFile(
+    new URL("../../../crates/tickwright/tests/netcode/fixtures/format-1-3d.twr", import.meta.url),
+  );
+  await site.visit("tick=0");
+  await site.drop({ "game.twr": bytes });
+  await expect(site.scene).toHaveText("game.twr");
+  await site.settled();
+  await site.slider("Tick").press("End");
+  await expect(site.inspector("right")).toContainText("as recorded");
+  await expect(site.inspector("left")).toContainText(/diverges at tick \d+/);
+  await site.drop({ "cut.twr": bytes.subarray(0, 30) });
+  await expect(site.alert).toContainText(/cut\.twr: .*cut off/);
 });
 
 test("a bad file shows its error and leaves the scene running", async ({ site, page }) => {

@@ -1,43 +1,31 @@
-//! Reads the bodies' looks from their colliders, so that what is drawn is what collides.
+//! Reads a figure's look from its colliders, so that what is drawn is what collides.
 
-use tickwright_scene::{Error, Scene};
+use tickwright::Drawing;
 
-use super::super::library::rapier::prelude::{Pose, Shape};
-use super::super::{Stage, pieces, space};
+use super::super::library::rapier::prelude::{PhysicsWorld, Pose, Shape, Vector};
+use super::super::{pieces, space};
+use super::play::Owner;
 use crate::looks::{Figure, Looks, Piece};
 
-pub(super) fn looks(scene: &Scene, stage: &Stage) -> Result<Looks, Error> {
-    // Bodies that the script spawns later are not in the world, so they get one of their own.
-    let mut absent =
-        Scene::new(scene.bodies.iter().filter(|body| stage.handle(&body.name).is_none()).cloned());
-    (absent.settings, absent.layers) = (scene.settings.clone(), scene.layers.clone());
-    let wings = Stage::new(&absent)?;
-
-    let mut looks = Looks::default();
-    for described in &scene.bodies {
-        let (world, body) = [stage, &wings]
-            .into_iter()
-            .find_map(|stage| Some((&stage.world, &stage.world.bodies[stage.handle(&described.name)?])))
-            .expect("each body is on one of the two stages");
-        let [solid, sensor] = [false, true].map(|sensor| {
-            let mut found = Vec::new();
-            let colliders = body.colliders().iter().map(|&collider| &world.colliders[collider]);
-            for collider in colliders.filter(|collider| collider.is_sensor() == sensor) {
-                let pose = collider.position_wrt_parent().copied().unwrap_or_default();
-                gather(collider.shape(), pose, scene.settings.length_unit, &mut found);
-            }
-            looks.number(found)
-        });
-        looks.figures.push(Figure {
-            name: described.name.clone(),
-            fixed: body.is_fixed(),
-            centre: space::point(body.local_center_of_mass()),
-            drawing: described.drawing,
-            solid,
-            sensor,
-        });
-    }
-    Ok(looks)
+/// `owner` must be in the world.
+pub(super) fn add(looks: &mut Looks, world: &PhysicsWorld, owner: Owner, name: String, drawing: Drawing) {
+    let colliders = match &owner {
+        Owner::Body(body) => world.bodies[*body].colliders(),
+        Owner::Loose(collider) => std::slice::from_ref(collider),
+    };
+    let [solid, sensor] = [false, true].map(|sensor| {
+        let mut found = Vec::new();
+        let colliders = colliders.iter().map(|&collider| &world.colliders[collider]);
+        for collider in colliders.filter(|collider| collider.is_sensor() == sensor) {
+            let pose = collider.position_wrt_parent().copied().unwrap_or_default();
+            gather(collider.shape(), pose, world.integration_parameters.length_unit, &mut found);
+        }
+        looks.number(found)
+    });
+    let body = owner.body(world);
+    let centre = space::point(body.map_or(Vector::ZERO, |body| body.local_center_of_mass()));
+    let fixed = body.is_none_or(|body| body.is_fixed());
+    looks.figures.push(Figure { name, fixed, centre, drawing, solid, sensor });
 }
 
 fn gather(shape: &dyn Shape, pose: Pose, metre: f32, found: &mut Vec<Piece>) {

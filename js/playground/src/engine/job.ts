@@ -35,7 +35,7 @@ export interface Tick extends TickFacts {
 }
 
 export type News =
-  | { kind: "opened"; opened: Opened; last: number; cast: Cast | undefined; start: Tick }
+  | { kind: "opened"; opened: Opened; cast: Cast | undefined; start: Tick }
   | { kind: "ticks"; ticks: Tick[] }
   | { kind: "examined"; findings: Finding[] }
   | { kind: "written"; toml: string }

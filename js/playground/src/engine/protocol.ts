@@ -24,6 +24,8 @@ export interface Opened {
   planar: boolean;
   scripted: boolean;
   bodies: number;
+  /** The last tick to run: the page keeps no more than it has room for. */
+  last: number;
   settings: {
     policy: string;
     hz: number;
@@ -80,6 +82,8 @@ export interface TickFacts {
   overlaps: Pairs;
   /** With their closing speeds, in metres a second. */
   cuts: Pairs;
+  /** For a recording, whether the run is still as it was recorded. */
+  verdict: string | null;
 }
 
 /** Where each of a body's values starts among a tick's numbers. */

@@ -4,11 +4,7 @@ import { causeOf } from "../cause.ts";
 import { Engine } from "./engine.ts";
 import type { Cast, Job, News, Tick } from "./job.ts";
 import { buffersOf, makeLooks } from "./look.ts";
-import { BODY } from "./protocol.ts";
 
-/** The page keeps every tick of a run, up to these limits. */
-const MAX_TICKS = 20_000;
-const MAX_BYTES = 128 * 2 ** 20;
 const BATCH_MILLISECONDS = 40;
 
 function tell(news: News, transfer: Transferable[] = []): void {
@@ -46,11 +42,9 @@ async function work({ module, source, tweaks, task }: Job): Promise<void> {
     tell({ kind: "written", toml: engine.ask("toml", {}) });
     return;
   }
-  const room = Math.floor(MAX_BYTES / (opened.bodies * BODY.size * Float32Array.BYTES_PER_ELEMENT));
-  const last = Math.min(opened.settings.ticks, MAX_TICKS, room);
   const cast = task === "describe and run" ? describe(engine) : undefined;
-  tell({ kind: "opened", opened, last, cast, start: measure(engine, "state") }, buffersOf(cast?.looks ?? []));
-  run(engine, last);
+  tell({ kind: "opened", opened, cast, start: measure(engine, "state") }, buffersOf(cast?.looks ?? []));
+  run(engine, opened.last);
   tell({ kind: "examined", findings: engine.ask("doctor", {}) });
 }
 

@@ -7,7 +7,7 @@ import { type Placed, surfaceInside } from "./clip.ts";
 import { PALETTE } from "./palette.ts";
 
 /** The work of one frame.  */
-const ALLOWANCE = 60_000;
+const ALLOWANCE = 250_000;
 /** A body under this share of the camera's distance is only some pixels across. */
 const TINY = 0.02;
 

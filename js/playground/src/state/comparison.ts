@@ -75,7 +75,7 @@ function startRun(job: Job, stop: AbortSignal): Promise<{ run: Run; cast: Cast |
     let run: Run | undefined;
     const stopJob = startJob(job, (news) => {
       if (news.kind === "opened") {
-        run = new Run(news.opened, news.last, news.start);
+        run = new Run(news.opened, news.start);
         resolve({ run, cast: news.cast });
       } else if (news.kind === "ticks") {
         run?.add(news.ticks);

@@ -11,7 +11,7 @@ const IMAGE = /\.(png|jpe?g|webp|ktx2)$/i;
 export async function readFiles(dropped: File[]): Promise<Source> {
   const needed = dropped.length > 1 ? dropped.filter(({ name }) => !IMAGE.test(name)) : dropped;
   const scene =
-    needed.find(({ name }) => /\.(toml|gltf|glb)$/i.test(name)) ??
+    needed.find(({ name }) => /\.(toml|gltf|glb|twr)$/i.test(name)) ??
     needed.find(({ name }) => !BUFFER.test(name)) ??
     dropped[0];
   if (!scene) throw new Error("What was dropped is not a file.");

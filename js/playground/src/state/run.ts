@@ -32,10 +32,14 @@ export class Run {
 
   constructor(
     readonly opened: Opened,
-    readonly last: number,
+
     private readonly start: Tick,
   ) {
     this.ticks = [start];
+  }
+
+  get last(): number {
+    return this.opened.last;
   }
 
   get policy(): string {

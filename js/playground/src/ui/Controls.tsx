@@ -51,7 +51,7 @@ export function TickControls({ playground, shown }: Props) {
         set={(seconds) => playground.change({ seconds })}
       />
       {scripted && options.hz !== undefined && (
-        <p class="fine">This scene's script counts ticks, so its pace changes with the rate.</p>
+        <p class="fine">Scripts and recordings count ticks, so their pace changes with the rate.</p>
       )}
       {shown.last < settings.ticks && (
         <p class="fine">

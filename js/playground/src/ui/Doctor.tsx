@@ -1,14 +1,8 @@
 import type { Finding } from "../engine/protocol.ts";
 import type { Props } from "./props.ts";
+import { Prose } from "./Prose.tsx";
 
 const SEVERITIES = ["error", "warning", "note"];
-
-/** The doctor's texts put names and keys between backticks. */
-function Prose({ text }: { text: string }) {
-  return (
-    <>{text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>
-  );
-}
 
 /** The findings under both policies, and what the loader had to leave out. */
 export function Doctor({ playground, shown }: Props) {

@@ -4,6 +4,7 @@ import type { Run } from "../state/run.ts";
 
 import { flagsOf } from "../view/poses.ts";
 import { type Props, SIDES } from "./props.ts";
+import { Prose } from "./Prose.tsx";
 import { counted, length, rounded } from "./words.ts";
 
 const LISTED = 8;
@@ -70,6 +71,12 @@ function Facts({ playground, shown, run }: Props & { run: Run }) {
       </ul>
       <p class="fine">
         hash <span data-reading="hash">{tick.hash}</span>
+        {tick.verdict && (
+          <>
+            {" "}
+            · <Prose text={tick.verdict} />
+          </>
+        )}
       </p>
     </>
   );
