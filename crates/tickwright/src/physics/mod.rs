@@ -27,7 +27,7 @@ pub use events::{Event, EventKind, Party, Touch};
 pub use frame::{Frame, Tick};
 pub use hash::{Difference, first_difference, state_hash};
 pub use netcode::{BodyState, BodyStates, Correction, Divergence, Predicted, Predictor, Replay};
-pub use overlap::{Overlap, deepest_overlap};
+pub use overlap::{Overlap, deepest_overlap, overlaps};
 pub use recorder::Recorder;
 pub use report::{Cut, Report};
 pub use snapshot::{History, Snapshot};

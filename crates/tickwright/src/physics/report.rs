@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::dim::rapier::prelude::RigidBodyHandle;
 use super::events::KEPT;
 use super::{Event, Party};
 
@@ -27,6 +28,7 @@ pub(super) struct Facts {
     pub(super) whole_world: bool,
     pub(super) replay: bool,
     pub(super) cuts: Vec<Cut>,
+    pub(super) grouped: Vec<RigidBodyHandle>,
     pub(super) events: Vec<Event>,
 }
 
@@ -53,6 +55,12 @@ impl Report {
     /// The pairs that made the tick be cut. There are none where only `min_steps` or a fixed policy did.
     pub fn cuts(&self) -> &[Cut] {
         &self.0.cuts
+    }
+
+    /// The bodies that took their steps apart from the rest of the world, in a group. There are none in a calm
+    /// tick, or where the [whole world](Self::whole_world) took the steps.
+    pub fn grouped(&self) -> &[RigidBodyHandle] {
+        &self.0.grouped
     }
 
     /// Whether some pair needed more steps than `max_steps`, `budget` or `uniform_max_steps` allow, and so
@@ -85,6 +93,7 @@ impl Report {
         let facts = Arc::make_mut(&mut self.0);
         (facts.tick, facts.steps, facts.capped, facts.whole_world) = (tick, 1, false, false);
         facts.cuts.clear();
+        facts.grouped.clear();
         facts.events.clear();
         facts.events.shrink_to(KEPT);
         facts
