@@ -19,6 +19,12 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
+    /// A step can bring a pair to within a quarter of the tolerance, and the next must find contacts. So the
+    /// prediction is the engine's own only if that is long enough.
+    pub(crate) fn new(tolerance: f32, prediction: f32) -> Self {
+        Self { tolerance, prediction: prediction.max(tolerance / 2.0) }
+    }
+
     /// A mover that reaches no further than this in a tick is fast with no other such mover.
     pub(crate) fn slow_reach(&self, thickness: f32) -> f32 {
         self.thinned(thickness).hold / 2.0

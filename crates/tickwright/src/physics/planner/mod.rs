@@ -6,6 +6,7 @@ mod motion;
 mod path;
 mod pieces;
 mod sweep;
+mod uniform;
 
 use super::dim;
 
@@ -13,3 +14,4 @@ pub(super) use glance::plainly_calm;
 pub(super) use judge::{Limits, Stride, gap, meeting, stride};
 pub(super) use motion::{ACCELERATED, Extent, Motion, Mover, swept};
 pub(super) use path::{Key, Leg, Path};
+pub(super) use uniform::Travel;

@@ -1,7 +1,7 @@
 //! The policies of equal steps: plain, fixed and uniform.
 
 use super::dim::rapier::prelude::*;
-use super::planner::{self, Limits, Mover};
+use super::planner::{self, Limits, Mover, Travel};
 use super::rules::{Rules, is_level};
 use super::run::{Pace, Run};
 use super::soft_ccd::SoftCcd;
@@ -71,9 +71,8 @@ impl Pace for Uniform {
         let travel = rules.settings.uniform_travel * view.parameters.length_unit;
         let limits = Limits { prediction: travel, ..rules.limits };
         survey.refresh(view, Outlook { limits, ..outlook });
-        // Such a pair closes less than a step's travel, or does not meet.
-        let exact = Limits { tolerance: limits.tolerance * 1e-3, prediction: travel / 2.0 };
-        let calm = |a: &Mover, b: &Mover| planner::plainly_calm(a, b, exact, outlook.time);
+        let travel = Travel { distance: travel, tolerance: limits.tolerance };
+        let calm = |a: &Mover, b: &Mover| travel.plainly_holds(a, b, outlook.time);
         survey.visit_pairs(view, calm, |pair, [a, b]| {
             if !rules.is_solid(view, pair) {
                 return;
@@ -83,16 +82,11 @@ impl Pace for Uniform {
                     self.soft_ccd.want(pair);
                 }
             } else if run.steps == 0
-                && a.reach_towards(b, rules.dt) > travel
-                && let Some(meeting) = planner::meeting(a, b, 0.0, limits.tolerance / 8.0, rules.dt)
+                && let Some((needed, closing_speed)) = travel.steps(a, b, rules.dt)
             {
-                // The allowance keeps rounding from adding a step at an exact multiple.
-                let needed = (meeting.closing_speed * rules.dt / travel - 1e-4).ceil() as u32;
-                if needed > 1 {
-                    run.note_cut(pair, meeting.closing_speed);
-                    run.capped |= needed > most;
-                    self.steps = self.steps.max(needed.min(most));
-                }
+                run.note_cut(pair, closing_speed);
+                run.capped |= needed > most;
+                self.steps = self.steps.max(needed.min(most));
             }
         });
         let parameters = IntegrationParameters {

@@ -118,9 +118,8 @@ impl<'a> Rules<'a> {
         Callbacks { hooks, handler }: Callbacks<'a>,
         dt: f32,
     ) -> Self {
-        let tolerance = settings.tolerance * parameters.length_unit;
-        // A step can bring a pair to within a quarter of the tolerance, and the next must find contacts.
-        let limits = Limits { tolerance, prediction: parameters.prediction_distance().max(tolerance / 2.0) };
+        let limits =
+            Limits::new(settings.tolerance * parameters.length_unit, parameters.prediction_distance());
         Self { settings, overrides, hooks, handler, dt, limits }
     }
 

@@ -1,0 +1,38 @@
+// Reads all of a collider but its shape, as `Traits` in `wasm/src/scene/collider.rs` takes it.
+
+import type { Space } from "../rapier/space.js";
+import { FIXED, type Rotation, SOFT_FRAME, type Vector } from "../rapier/types.js";
+import { OFFSET } from "../rapier/watch.js";
+import { CCD_MODES } from "../settings.js";
+import type { Numbers } from "../wasm/module.js";
+import * as Row from "../wasm/row.js";
+import type { ColliderEntry } from "./entries.js";
+
+const FILTER_CONTACT_PAIRS = 1;
+
+export function readTraits(space: Space, entry: ColliderEntry): (number | Numbers)[] {
+  const { collider, parent } = entry;
+  const pose = (translation: Vector, rotation: Rotation) => {
+    const numbers: number[] = [];
+    space.putVector(numbers, Row.TRANSLATION, translation);
+    space.putRotation(numbers, Row.ROTATION, rotation);
+    return numbers;
+  };
+  const inWorld = () => pose(collider.translation(), collider.rotation());
+  const [shift, turn] = [collider.translationWrtParent(), collider.rotationWrtParent()];
+  entry.enabled = collider.isEnabled() && (!parent || (parent.enabled && parent.kind !== SOFT_FRAME));
+  entry.sensor = collider.isSensor();
+  entry.hooked = (collider.activeHooks() & FILTER_CONTACT_PAIRS) !== 0;
+  return [
+    parent?.index ?? -1,
+    +entry.enabled,
+    +entry.sensor,
+    CCD_MODES.indexOf(entry.ccd),
+    collider.collisionGroups(),
+    collider.solverGroups(),
+    collider.activeCollisionTypes(),
+    [collider.contactSkin()],
+    parent && shift && turn !== null ? pose(shift, turn) : inWorld(),
+    ...(parent?.kind === FIXED && !(entry.marks & OFFSET) ? [1, inWorld()] : [0]),
+  ];
+}

@@ -1,0 +1,132 @@
+import * as Row from "../wasm/row.js";
+import type { RigidBody, RigidBodyDesc, Rotation, Vector } from "./types.js";
+
+type Out = Record<number, number>;
+
+/** All that differs between 2D and 3D: how vectors, rotations and spins are kept as numbers, and locks. */
+export interface Space {
+  readonly dimensions: 2 | 3;
+  /** For rapier.js's getters to write to, which spares an object for each call. */
+  readonly scratch: Vector & Rotation;
+  putVector(out: Out, at: number, vector: Vector): void;
+  putRotation(out: Out, at: number, rotation: Rotation): void;
+  putSpin(out: Out, at: number, spin: Vector): void;
+  vector(numbers: ArrayLike<number>, at: number): Vector;
+  rotation(numbers: ArrayLike<number>, at: number): Rotation;
+  spin(numbers: ArrayLike<number>, at: number): Vector;
+  /** How fast a body's torque changes its spin. */
+  twist(body: RigidBody): number;
+  inertiaAxes(body: RigidBody): Rotation;
+  /** rapier.js has no getter for locks, but a locked axis has no inverse mass. */
+  copyLocks(body: RigidBody, to: RigidBodyDesc): void;
+}
+
+const SPACE_3D: Space = {
+  dimensions: 3,
+  scratch: { x: 0.5, y: 0.5, z: 0.5, w: 0.5 },
+  putVector(out, at, { x, y, z }) {
+    out[at] = x;
+    out[at + 1] = y;
+    out[at + 2] = z;
+  },
+  putRotation(out, at, rotation) {
+    this.putVector(out, at, rotation);
+    out[at + 3] = rotation.w;
+  },
+  putSpin(out, at, spin) {
+    this.putVector(out, at, spin);
+  },
+  vector: (numbers, at) => ({ x: numbers[at], y: numbers[at + 1], z: numbers[at + 2] }),
+  rotation: (numbers, at) => ({ x: numbers[at], y: numbers[at + 1], z: numbers[at + 2], w: numbers[at + 3] }),
+  spin(numbers, at) {
+    return this.vector(numbers, at);
+  },
+  twist(body) {
+    const { x, y, z } = body.userTorque(this.scratch);
+    if (x === 0 && y === 0 && z === 0) return 0;
+    const { m11, m12, m13, m22, m23, m33 } = body.effectiveWorldInvInertia();
+    const [a, b, c] = [m11 * x + m12 * y + m13 * z, m12 * x + m22 * y + m23 * z, m13 * x + m23 * y + m33 * z];
+    return Math.sqrt(a * a + b * b + c * c);
+  },
+  inertiaAxes: (body) => body.principalInertiaLocalFrame(),
+  copyLocks(body, to) {
+    const { x, y, z } = body.effectiveInvMass();
+    const { m11, m22, m33 } = body.effectiveWorldInvInertia();
+    to.enabledTranslations(x !== 0, y !== 0, z !== 0).enabledRotations(m11 !== 0, m22 !== 0, m33 !== 0);
+  },
+};
+
+/** In 2D, what the 3D types call a rotation or a spin is a number. */
+const angle = (value: unknown) => value as number;
+
+const SPACE_2D: Space = {
+  dimensions: 2,
+  scratch: { x: 0.5, y: 0.5, z: 0, w: 0 },
+  putVector(out, at, { x, y }) {
+    out[at] = x;
+    out[at + 1] = y;
+    out[at + 2] = 0;
+  },
+  putRotation(out, at, rotation) {
+    out[at] = angle(rotation);
+    out[at + 1] = out[at + 2] = out[at + 3] = 0;
+  },
+  putSpin(out, at, spin) {
+    out[at] = angle(spin);
+    out[at + 1] = out[at + 2] = 0;
+  },
+  vector: (numbers, at) => ({ x: numbers[at], y: numbers[at + 1] }) as Vector,
+  rotation: (numbers, at) => numbers[at] as unknown as Rotation,
+  spin: (numbers, at) => numbers[at] as unknown as Vector,
+  twist: (body) => Math.abs(angle(body.userTorque()) * angle(body.effectiveWorldInvInertia())),
+  inertiaAxes: () => 0 as unknown as Rotation,
+  copyLocks(body, to) {
+    const { x, y } = body.effectiveInvMass();
+    to.enabledTranslations(x !== 0, y !== 0, false);
+    if (angle(body.effectiveWorldInvInertia()) === 0) to.lockRotations();
+  },
+};
+
+/** Only the 3D builds have vehicles. */
+export function spaceOf(world: { createVehicleController?: unknown }): Space {
+  return world.createVehicleController ? SPACE_3D : SPACE_2D;
+}
+
+export function readPose(space: Space, body: RigidBody, out: Out, at: number): void {
+  space.putVector(out, at + Row.TRANSLATION, body.translation(space.scratch));
+  space.putRotation(out, at + Row.ROTATION, body.rotation(space.scratch));
+}
+
+export function readTarget(space: Space, body: RigidBody, out: Out, at: number): void {
+  space.putVector(out, at + Row.TRANSLATION, body.nextTranslation(space.scratch));
+  space.putRotation(out, at + Row.ROTATION, body.nextRotation(space.scratch));
+}
+
+export function readVelocities(space: Space, body: RigidBody, out: Out, at: number): void {
+  space.putVector(out, at + Row.VELOCITY, body.linvel(space.scratch));
+  space.putSpin(out, at + Row.SPIN, body.angvel(space.scratch));
+}
+
+/** A body's pose, velocity and spin, laid out as in its row. */
+export function readState(space: Space, body: RigidBody): Float32Array {
+  const state = new Float32Array(Row.STATE_LENGTH);
+  readPose(space, body, state, 0);
+  readVelocities(space, body, state, 0);
+  return state;
+}
+
+export function writeVelocities(space: Space, body: RigidBody, state: Float32Array, wake: boolean): void {
+  body.setLinvel(space.vector(state, Row.VELOCITY), wake);
+  body.setAngvel(space.spin(state, Row.SPIN), wake);
+}
+
+export function writeState(space: Space, body: RigidBody, state: Float32Array, wake: boolean): void {
+  body.setTranslation(space.vector(state, Row.TRANSLATION), wake);
+  body.setRotation(space.rotation(state, Row.ROTATION), wake);
+  writeVelocities(space, body, state, wake);
+}
+
+export function writeTarget(space: Space, body: RigidBody, pose: Float32Array): void {
+  body.setNextKinematicTranslation(space.vector(pose, Row.TRANSLATION));
+  body.setNextKinematicRotation(space.rotation(pose, Row.ROTATION));
+}

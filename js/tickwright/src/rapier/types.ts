@@ -1,0 +1,44 @@
+// Inside the package, every build of rapier.js goes by the types of the 3D one. `Space` covers what differs.
+
+import type * as Module from "@dimforge/rapier3d-compat";
+import type * as Public from "../types.js";
+
+export type Rapier = typeof Module;
+export type {
+  Collider,
+  ColliderDesc,
+  EventQueue,
+  IntegrationParameters,
+  PhysicsHooks,
+  RigidBody,
+  RigidBodyDesc,
+  Rotation,
+  Shape,
+  Vector,
+  World,
+} from "@dimforge/rapier3d-compat";
+
+export type Party = Public.Party<Module.World>;
+export type Report = Public.Report<Module.World>;
+export type TickEvent = Public.TickEvent<Module.World>;
+
+/** The values of `RigidBodyType`. */
+export const DYNAMIC = 0;
+export const FIXED = 1;
+export const DRIVEN = 2;
+export const KINEMATIC = 3;
+export const SOFT_FRAME = 4;
+
+const handleBits = new Float64Array(1);
+const handleWords = new Uint32Array(handleBits.buffer);
+
+/** A handle is a float whose bits are an index and a generation. */
+export function indexOf(handle: number): number {
+  handleBits[0] = handle;
+  return handleWords[0];
+}
+
+export function generationOf(handle: number): number {
+  handleBits[0] = handle;
+  return handleWords[1];
+}

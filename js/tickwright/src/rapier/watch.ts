@@ -1,0 +1,112 @@
+// rapier.js can't list what the game has changed, and reading every body and collider anew would cost more than
+// the step. So the setters of one world's sets are wrapped, to leave a mark and otherwise do as before.
+
+import { indexOf, type World } from "./types.js";
+
+/** Marks on a body. */
+export const MOVED = 1;
+export const FORCED = 2;
+/** On a body or a collider. */
+export const EDITED = 4;
+/** On a collider. */
+export const RESHAPED = 8;
+export const OFFSET = 16;
+
+type Marks = readonly (readonly [setters: RegExp, mark: number])[];
+
+const BODY_MARKS: Marks = [
+  [/^rbSet(Translation|Rotation)$/, MOVED],
+  [/^rb(AddForce|AddTorque|Reset|SetGravityScale)/, FORCED],
+  [/^rb(SetBodyType|SetEnabled|Lock|SetAdditionalMass|Recompute)/, EDITED],
+];
+const COLLIDER_MARKS: Marks = [
+  [/^coSet(Shape|Half|Radius|RoundRadius|Voxel)/, RESHAPED | EDITED],
+  [/^coSet\w+WrtParent$/, OFFSET | EDITED],
+  [/^coSet(?!Friction|Restitution|ContactForce)/, EDITED],
+];
+const JOINT_MARKS: Marks = [[/^(createJoint|remove|jointSetContactsEnabled)$/, EDITED]];
+const STEP_MARKS: Marks = [[/^step/, MOVED]];
+
+const LISTENER = Symbol("tickwright");
+type Listener = (handle: number, mark: number) => void;
+type Method = (this: Watched, ...parameters: unknown[]) => unknown;
+interface Watched {
+  [LISTENER]: Listener;
+}
+
+/** One wrapped prototype serves all worlds, which keeps rapier.js's own calls fast. */
+const prototypes = new WeakMap<object, object>();
+
+function wrapped(prototype: Record<string, Method>, marks: Marks): object {
+  const child = Object.create(prototype) as Record<string, Method>;
+  for (const name of Object.getOwnPropertyNames(prototype)) {
+    const mark = marks.find(([setters]) => setters.test(name))?.[1];
+    if (mark === undefined) continue;
+    const original = prototype[name];
+    child[name] = function (...parameters) {
+      const result = original.apply(this, parameters);
+      this[LISTENER](parameters[0] as number, mark);
+      return result;
+    };
+  }
+  prototypes.set(prototype, child);
+  return child;
+}
+
+function listen(raw: object, marks: Marks, listener: Listener): void {
+  const prototype = Object.getPrototypeOf(raw) as Record<string, Method>;
+  Object.setPrototypeOf(raw, prototypes.get(prototype) ?? wrapped(prototype, marks));
+  (raw as Watched)[LISTENER] = listener;
+}
+
+/** Marks by the index in a handle. */
+export class MarkList {
+  #marks = new Uint8Array(64);
+
+  add(handle: number, mark: number): void {
+    const index = indexOf(handle);
+    if (index >= this.#marks.length) {
+      const grown = new Uint8Array(index * 2);
+      grown.set(this.#marks);
+      this.#marks = grown;
+    }
+    this.#marks[index] |= mark;
+  }
+
+  peek(index: number): number {
+    return index < this.#marks.length ? this.#marks[index] : 0;
+  }
+
+  take(index: number): number {
+    const mark = this.peek(index);
+    if (mark !== 0) this.#marks[index] = 0;
+    return mark;
+  }
+}
+
+/** What has changed in a world since it was last read. */
+export class Watch {
+  static readonly #known = new WeakMap<object, Watch>();
+
+  readonly bodies = new MarkList();
+  readonly colliders = new MarkList();
+  joints = true;
+  /** Whether the world has had more than one ticker, so that another may have taken the marks. */
+  shared = false;
+  /** Who has taken the marks and seen each step. Anyone else has to read everything. */
+  reader: symbol | undefined;
+
+  static of(world: World): Watch {
+    const known = Watch.#known.get(world.bodies);
+    if (known) return Object.assign(known, { shared: true });
+    const watch = new Watch();
+    listen(world.bodies.raw, BODY_MARKS, watch.bodies.add.bind(watch.bodies));
+    listen(world.colliders.raw, COLLIDER_MARKS, watch.colliders.add.bind(watch.colliders));
+    for (const joints of [world.impulseJoints, world.multibodyJoints]) {
+      listen(joints.raw, JOINT_MARKS, () => (watch.joints = true));
+    }
+    listen(world.physicsPipeline.raw, STEP_MARKS, () => (watch.reader = undefined));
+    Watch.#known.set(world.bodies, watch);
+    return watch;
+  }
+}

@@ -1,0 +1,74 @@
+import { check, checkCount, checkKeys, checkLength } from "./errors.js";
+
+/** How a tick is cut into steps. `fixed:N` takes N from 1 to 1,024. */
+export type Policy = "local" | "adaptive" | "uniform" | `fixed:${number}` | "plain";
+
+/** Lengths are in metres, and are scaled by the world's `lengthUnit`. The tick's length is the world's `timestep`. */
+export interface Settings {
+  /** Default: `"local"`, one step for the world and planned steps for each crash alone. */
+  readonly policy: Policy;
+  /** How deep one step may take a pair before the tick is cut. Default: 0.01. Lower it if small bodies sink in. */
+  readonly tolerance: number;
+  /** The most planned steps in one run through a tick, from 2 to 1,024. Default: 128. */
+  readonly maxSteps: number;
+  /** Bodies times steps that one crash may take in a tick. Default: 4,096. Raise it if pile-ups sink in. */
+  readonly budget: number;
+  /** How far a pair may close in a step under `"uniform"`. Default: 0.1. Lower it if passing bodies kick. */
+  readonly uniformTravel: number;
+  /** The most steps in a tick under `"uniform"`. Default: 4. Raise it if the fastest crashes sink in. */
+  readonly uniformMaxSteps: number;
+  /** The most ticks that one frame runs; time past that is dropped. Default: 5. */
+  readonly maxTicksPerFrame: number;
+  /** Whether touches and sensors are followed. Default: true. */
+  readonly events: boolean;
+}
+
+/** What a body is kept solid against: all that it collides with, the level alone, or nothing. */
+export type Ccd = "all" | "level" | "off";
+
+export interface BodySettings {
+  /** Default: `"all"`. `"level"` is right for debris. A pair is kept solid only if both sides allow it. */
+  readonly ccd: Ccd;
+}
+
+export const CCD_MODES: readonly Ccd[] = ["all", "level", "off"];
+const STEP_LIMIT = 1024;
+
+export const DEFAULTS: Settings = Object.freeze({
+  policy: "local",
+  tolerance: 0.01,
+  maxSteps: 128,
+  budget: 4096,
+  uniformTravel: 0.1,
+  uniformMaxSteps: 4,
+  maxTicksPerFrame: 5,
+  events: true,
+});
+
+/** The N of `fixed:N`. */
+export function fixedSteps(policy: string): number | undefined {
+  const steps = Number(/^fixed:(\d+)$/.exec(policy)?.[1]);
+  return steps >= 1 && steps <= STEP_LIMIT ? steps : undefined;
+}
+
+function isPolicy(policy: unknown): boolean {
+  if (typeof policy !== "string") return false;
+  return ["local", "adaptive", "uniform", "plain"].includes(policy) || fixedSteps(policy) !== undefined;
+}
+
+/** `settings` with `changes`, or an error that names the first one that is wrong. */
+export function changed(settings: Settings, changes: Partial<Settings>): Settings {
+  checkKeys("settings", changes, Object.keys(DEFAULTS));
+  const given = Object.entries<unknown>(changes).filter(([, value]) => value !== undefined);
+  const next: Settings = { ...settings, ...Object.fromEntries(given) };
+  const policies = `"local", "adaptive", "uniform", "plain" or "fixed:N" with N from 1 to ${STEP_LIMIT}`;
+  check(isPolicy(next.policy), "policy", policies, next.policy);
+  checkLength("tolerance", next.tolerance);
+  checkCount("maxSteps", next.maxSteps, 2, STEP_LIMIT);
+  checkCount("budget", next.budget, 1, 2 ** 31);
+  checkLength("uniformTravel", next.uniformTravel);
+  checkCount("uniformMaxSteps", next.uniformMaxSteps, 1, STEP_LIMIT);
+  checkCount("maxTicksPerFrame", next.maxTicksPerFrame, 1, 10_000);
+  check(typeof next.events === "boolean", "events", "true or false", next.events);
+  return Object.freeze(next);
+}

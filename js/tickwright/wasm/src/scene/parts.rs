@@ -1,0 +1,71 @@
+//! The shapes of many convex parts.
+
+use super::dim::parry;
+use super::survey::{self, Entry};
+use parry::bounding_volume::Aabb;
+use parry::math::{Pose, Vector};
+use parry::partitioning::Bvh;
+use parry::query::details::NormalConstraints;
+use parry::shape::{CompositeShape, Cuboid, Segment, Shape, Triangle};
+
+pub(super) enum List {
+    Segments(Vec<Vector>, Vec<[u32; 2]>),
+    Triangles(Vec<Vector>, Vec<[u32; 3]>),
+    /// The centres of equal cells.
+    Cells(Vec<Vector>, Cuboid),
+    Shapes(Vec<(Pose, Box<dyn Shape>)>),
+}
+
+pub(crate) struct Parts {
+    list: List,
+    tree: Bvh,
+}
+
+impl Parts {
+    /// `None` if there are none, or one is not finite.
+    pub(super) fn new(list: List) -> Option<Self> {
+        let count = match &list {
+            List::Segments(_, indices) => indices.len(),
+            List::Triangles(_, indices) => indices.len(),
+            List::Cells(centres, _) => centres.len(),
+            List::Shapes(shapes) => shapes.len(),
+        };
+        let mut parts = Self { list, tree: Bvh::new() };
+        let mut leaves = Vec::with_capacity(count);
+        for id in 0..count as u32 {
+            let mut aabb = Aabb::new_invalid();
+            parts.map_part_at(id, &mut |pose, shape, _| {
+                aabb = shape.compute_aabb(pose.unwrap_or(&Pose::IDENTITY))
+            });
+            leaves.push(aabb.extents().is_finite().then_some(Entry { id, aabb })?);
+        }
+        parts.tree = survey::tree_of(&leaves);
+        (count > 0).then_some(parts)
+    }
+}
+
+impl CompositeShape for Parts {
+    fn map_part_at(
+        &self,
+        id: u32,
+        visit: &mut dyn FnMut(Option<&Pose>, &dyn Shape, Option<&dyn NormalConstraints>),
+    ) {
+        let id = id as usize;
+        match &self.list {
+            List::Segments(points, indices) => {
+                let [a, b] = indices[id];
+                visit(None, &Segment::new(points[a as usize], points[b as usize]), None);
+            }
+            List::Triangles(points, indices) => {
+                let [a, b, c] = indices[id];
+                visit(None, &Triangle::new(points[a as usize], points[b as usize], points[c as usize]), None);
+            }
+            List::Cells(centres, cell) => visit(Some(&Pose::from_translation(centres[id])), cell, None),
+            List::Shapes(shapes) => visit(Some(&shapes[id].0), &*shapes[id].1, None),
+        }
+    }
+
+    fn bvh(&self) -> &Bvh {
+        &self.tree
+    }
+}

@@ -1,0 +1,170 @@
+//! Finds the pairs that may meet: by a sweep among the colliders that move, and in a tree of those that don't.
+//!
+//! The tree's layout depends on history, so what it returns is tested again and sorted.
+
+use super::body::Caps;
+use super::dim::parry;
+use super::{Scene, numbers};
+use parry::bounding_volume::{Aabb, BoundingVolume};
+use parry::math::Vector;
+use parry::partitioning::{Bvh, BvhBuildStrategy};
+
+/// Up to this many leaves go into the tree one by one.
+const FEW: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) id: u32,
+    /// Around all that it may cover.
+    pub(super) aabb: Aabb,
+}
+
+#[inline(always)]
+pub(super) fn near(a: &Aabb, b: &Aabb, margin: f32) -> bool {
+    (a.mins - b.maxs).cmple(Vector::splat(margin)).all()
+        && (b.mins - a.maxs).cmple(Vector::splat(margin)).all()
+}
+
+/// One sort serves every list, which keeps the download small.
+pub(super) fn sort(pairs: &mut [[u32; 2]]) {
+    pairs.sort_unstable_by_key(|&[high, low]| (u64::from(high) << 32) | u64::from(low));
+}
+
+pub(super) fn tree_of(entries: &[Entry]) -> Bvh {
+    if entries.len() > 2 {
+        return Bvh::from_iter(
+            BvhBuildStrategy::Binned,
+            entries.iter().map(|entry| (entry.id as usize, entry.aabb)),
+        );
+    }
+    // Parry's bulk build misplaces the ids of a tree of one or two leaves.
+    let mut tree = Bvh::new();
+    entries.iter().for_each(|entry| tree.insert(entry.aabb, entry.id));
+    tree
+}
+
+/// A word that sorts as the number does.
+fn ordered(number: f32) -> u32 {
+    let bits = number.to_bits();
+    if number.is_sign_negative() { !bits } else { bits | (1 << 31) }
+}
+
+impl Scene {
+    pub(super) fn survey(&mut self, caps: Caps) {
+        for (row, body) in self.rows.iter_mut().zip(&mut self.bodies) {
+            let was_active = body.active;
+            body.active = row.awake + std::mem::take(&mut row.changed) > 0.0;
+            if body.active || was_active {
+                body.pose = numbers::pose(row.pose);
+                body.motion = row.motion(&body.pose, self.time, caps);
+                body.trail = Vec::new();
+            }
+        }
+        self.trailed.clear();
+        self.place_colliders();
+        self.find_pairs();
+    }
+
+    fn place_colliders(&mut self) {
+        self.active.clear();
+        let mut settled = Vec::new();
+        for (id, collider) in (0..).zip(&mut self.colliders) {
+            let Some(collider) = collider else { continue };
+            let body = collider.traits.body.map(|body| &self.bodies[body as usize]);
+            let active = std::mem::take(&mut collider.changed) || body.is_some_and(|body| body.active);
+            if self.still.leaf_node(id).is_some() {
+                if !active {
+                    continue;
+                }
+                self.still.remove(id);
+            }
+            let pose = body.map_or(collider.traits.offset, |body| body.pose * collider.traits.offset);
+            let mover = collider.moving(pose, body.map(|body| body.motion).unwrap_or_default());
+            if !collider.traits.enabled || !mover.is_finite() {
+                collider.aabb = Aabb::new_invalid();
+                continue;
+            }
+            let swift = mover.reach(self.time) > self.limits.slow_reach(mover.extent.thickness);
+            let aabb = mover.swept_box(self.time, 0.0);
+            (collider.pose, collider.aabb, collider.swift) = (pose, aabb, swift);
+            if active { &mut self.active } else { &mut settled }.push(Entry { id, aabb });
+        }
+        if settled.len() > FEW.max(self.still.leaf_count() as usize / 2) {
+            let known = self.still.leaves(|_| true);
+            settled.extend(known.filter_map(|id| Some(Entry { id, aabb: self.collider(id)?.aabb })));
+            self.still = tree_of(&settled);
+        } else {
+            settled.iter().for_each(|entry| self.still.insert(entry.aabb, entry.id));
+        }
+    }
+
+    fn find_pairs(&mut self) {
+        let (mut pairs, mut sensed) = (std::mem::take(&mut self.pairs), std::mem::take(&mut self.sensed));
+        pairs.clear();
+        sensed.clear();
+        let margin = self.limits.prediction;
+        let mut add = |a: u32, b: u32| {
+            let ids = [a.min(b), a.max(b)];
+            let Some(pair) = self.both(ids) else { return };
+            if self.collide(pair) {
+                pairs.push(ids);
+            } else if self.sense(pair) {
+                sensed.push(ids);
+            }
+        };
+        let (axis, line) = self.line_up();
+        for (place, entry) in line.iter().enumerate() {
+            let end = entry.aabb.maxs[axis] + 2.0 * margin;
+            for other in &line[place + 1..] {
+                if other.aabb.mins[axis] > end {
+                    break;
+                } else if near(&entry.aabb, &other.aabb, margin) {
+                    add(entry.id, other.id);
+                }
+            }
+            self.visit_still(&entry.aabb, margin, &mut |other| add(entry.id, other));
+        }
+        sort(&mut pairs);
+        sort(&mut sensed);
+        (self.pairs, self.sensed) = (pairs, sensed);
+    }
+
+    /// The axis along which the active colliders are most spread, and they in order along it.
+    fn line_up(&self) -> (usize, Vec<Entry>) {
+        let (mut sum, mut squares, mut sizes) =
+            (Vector::ZERO, Vector::ZERO, Vector::splat(f32::MIN_POSITIVE));
+        for Entry { aabb, .. } in &self.active {
+            let centre = aabb.center() - self.active[0].aabb.center();
+            (sum, squares, sizes) = (sum + centre, squares + centre * centre, sizes + aabb.extents());
+        }
+        let axis = ((squares - sum * sum / self.active.len().max(1) as f32) / (sizes * sizes)).max_position();
+        let mut order: Vec<_> =
+            (0..).zip(&self.active).map(|(place, entry)| [ordered(entry.aabb.mins[axis]), place]).collect();
+        sort(&mut order);
+        (axis, order.iter().map(|&[_, place]| self.active[place as usize]).collect())
+    }
+
+    fn visit_still(&self, aabb: &Aabb, margin: f32, visit: &mut dyn FnMut(u32)) {
+        let loose = aabb.loosened(2.0 * margin);
+        for id in self.still.leaves(|node| near(&node.aabb(), &loose, 0.0)) {
+            if self.collider(id).is_some_and(|collider| near(&collider.aabb, aabb, margin)) {
+                visit(id);
+            }
+        }
+    }
+
+    /// Pairs of `id` and each other collider that may come within `margin` of a box, on its course or its trail.
+    pub(super) fn around(&self, id: u32, aabb: &Aabb, margin: f32, trails: bool) -> Vec<[u32; 2]> {
+        let mut found = Vec::new();
+        self.visit_still(aabb, margin, &mut |other| found.push([id, other]));
+        for entry in self.active.iter().chain(if trails { &self.trailed[..] } else { &[] }) {
+            if near(&entry.aabb, aabb, margin) {
+                found.push([id, entry.id]);
+            }
+        }
+        found.retain(|&[_, other]| other != id);
+        sort(&mut found);
+        found.dedup();
+        found
+    }
+}
