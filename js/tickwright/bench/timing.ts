@@ -20,9 +20,11 @@ export function costs(engines: readonly Engine[], boxes: readonly Box[], rounds:
     const simulations = engines.map((engine) => engine(boxes));
     for (let tick = 0; tick < TOWN_TICKS; tick++) {
       simulations.forEach((simulation, index) => {
-        const start = performance.now();
+        const [used, start] = [process.cpuUsage(), performance.now()];
         found[index].steps[tick] = simulation.tick();
-        found[index].times[tick] = Math.min(found[index].times[tick], performance.now() - start);
+        const [passed, { user, system }] = [performance.now() - start, process.cpuUsage(used)];
+        // The clock also counts other processes, and the CPU time this one's other threads.
+        found[index].times[tick] = Math.min(found[index].times[tick], passed, (user + system) / 1000);
       });
     }
     for (const simulation of simulations) simulation.free();

@@ -1,11 +1,12 @@
 // Builds the package into dist/: the Rust to WebAssembly, and the TypeScript to JavaScript with types.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { shrink } from "./shrink.js";
 
 const TARGET = "wasm32-unknown-unknown";
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -29,9 +30,7 @@ try {
 rmSync(join(root, "dist"), { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json"], { cwd: root, stdio: "inherit" });
-copyFileSync(
-  join(root, "wasm/target", TARGET, "release/tickwright_wasm.wasm"),
-  join(root, "dist/wasm/planner.wasm"),
-);
+const compiled = readFileSync(join(root, "wasm/target", TARGET, "release/tickwright_wasm.wasm"));
+writeFileSync(join(root, "dist/wasm/planner.wasm"), shrink(compiled));
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"])
   copyFileSync(join(repository, licence), join(root, "dist", licence));

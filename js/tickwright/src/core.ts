@@ -6,7 +6,7 @@ import { Mirror } from "./mirror/mirror.js";
 import { type Callbacks, checkRapier, checkTimestep, checkWorld } from "./rapier/checks.js";
 import { rewindWorld, type SavedWorld, saveWorld } from "./rapier/rewind.js";
 import { Solver } from "./rapier/solver.js";
-import { readPose, spaceOf } from "./rapier/space.js";
+import { spaceOf } from "./rapier/space.js";
 import { indexOf, type Report, type RigidBody, type World } from "./rapier/types.js";
 import { MOVED, Watch } from "./rapier/watch.js";
 import { changed, DEFAULTS, type Settings } from "./settings.js";
@@ -144,7 +144,7 @@ export class Core {
       !mirror.isCurrent || mirror.bodies[index]?.body !== body || mirror.watch.bodies.peek(index) & MOVED;
     if (!moved && this.blend < 1) return mirror.scene.drawn(index, this.blend);
     const pose = new Float32Array(Row.POSE_LENGTH);
-    readPose(mirror.space, body, pose, 0);
+    mirror.space.readPose(body, pose, 0);
     return pose;
   }
 

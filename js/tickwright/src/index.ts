@@ -15,3 +15,10 @@ export type {
   TickEvent,
 } from "./types.js";
 export { init } from "./wasm/init.js";
+export { applyPose } from "./three.js";
+export { doctor, type DoctorOptions } from "./doctor/doctor.js";
+export type { Finding, Rule } from "./doctor/finding.js";
+export { stateHash } from "./net/hash.js";
+export { type Correction, Predictor, type PredictorOptions } from "./net/predictor.js";
+export { type BodyId, serverState, type ServerState } from "./net/server-state.js";
+export { type Desync, syncTest, type SyncTestOptions, type SyncTestResult } from "./net/sync-test.js";

@@ -105,7 +105,7 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
   touching(a: BodyOf<W>, b: BodyOf<W>): boolean {
     const { mirror, touches } = this.#core.usable();
     const bodies = [checkBody(mirror.world, a, "a"), checkBody(mirror.world, b, "b")];
-    const touch = touches.has(indexOf(a.handle) * 2, indexOf(b.handle) * 2);
+    const touch = touches.between(indexOf(a.handle) * 2, indexOf(b.handle) * 2);
     return touch !== undefined && bodies.every((body) => body === touch.a.body || body === touch.b.body);
   }
 

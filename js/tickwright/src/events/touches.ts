@@ -1,18 +1,11 @@
 import { type ColliderEntry, type Pair, pairKey } from "../mirror/entries.js";
 import type { Mirror } from "../mirror/mirror.js";
+import { Ledger, newTouch, type Touch } from "./ledger.js";
 import { isSame, isSettled } from "./presence.js";
 import { sight } from "./sighting.js";
-import type { Meeting, OpenEvent, Timeline } from "./timeline.js";
+import type { Timeline } from "./timeline.js";
 
-interface Touch extends Meeting {
-  /** The lower first. */
-  readonly owners: readonly [number, number];
-  /** The event that began it, while its tick lasts. */
-  began: OpenEvent | undefined;
-  seen: boolean;
-}
-
-/** What the ledger is told of a step. */
+/** A step that has just been taken. */
 export interface Step {
   readonly mirror: Mirror;
   readonly start: number;
@@ -26,31 +19,38 @@ export interface Step {
   readonly elsewhere?: ReadonlySet<number>;
 }
 
-/** The ledger of what touches what. */
+/** What the scene says of a pair that is within the slop, and whose ids stand for what they did before. */
+const CLOSE_AND_KNOWN = 2;
+
+/** Follows what touches what. */
 export class Touches {
-  readonly #touches = new Map<number, Touch>();
+  readonly #ledger = new Ledger();
+  /** By slot: the last step that saw the touch. */
+  readonly #seen: number[] = [];
+  #step = 0;
+  /** Two ids and a slot for each close pair of the last step that needs no second look, in the scene's order. */
+  #steady: number[] = [];
   #begun: Touch[] = [];
 
-  has(a: number, b: number): Touch | undefined {
-    return this.#touches.get(pairKey(a, b));
+  between(a: number, b: number): Touch | undefined {
+    const slot = this.#ledger.slotOf(a, b);
+    return slot === undefined ? undefined : this.#ledger.touches[slot];
   }
 
-  /** A ledger of its own with the touches of some owners, or with all. */
+  /** A copy with the touches of some owners, or with all. */
   copy(owners?: ReadonlySet<number>): Touches {
     const copy = new Touches();
-    this.#touches.forEach((touch, key) => {
-      if (!owners || involves(touch, owners)) copy.#touches.set(key, { ...touch, began: undefined });
-    });
+    copy.#ledger.addFrom(this.#ledger, owners);
     return copy;
   }
 
-  /** Takes the touches of some owners from the ledgers of their side worlds. */
-  absorb(owners: ReadonlySet<number>, ledgers: readonly Touches[]): void {
-    this.#touches.forEach((touch, key) => involves(touch, owners) && this.#touches.delete(key));
-    for (const ledger of ledgers) {
-      ledger.endTick();
-      ledger.#touches.forEach((touch, key) => this.#touches.set(key, touch));
-    }
+  /** Forgets the touches of owners that took the tick in side worlds, which `absorb` brings back after the step. */
+  release(owners: ReadonlySet<number>): void {
+    for (const slot of this.#ledger.slotsOf(owners)) this.#ledger.remove(slot);
+  }
+
+  absorb(other: Touches): void {
+    this.#ledger.addFrom(other.#ledger);
   }
 
   endTick(): void {
@@ -62,57 +62,87 @@ export class Touches {
     const { mirror, elsewhere } = step;
     const near = mirror.scene.nearPairs(step.slop);
     const fast = new Map(step.fast.map((pair) => [pairKey(pair[0].index, pair[1].index), pair]));
-    for (let at = 0; at < near.length; at += 3) {
-      const a = mirror.collider(near[at]);
-      const b = mirror.collider(near[at + 1]);
-      if (fast.size > 0) fast.delete(pairKey(a.index, b.index));
+    const [before, steady, others]: number[][] = [this.#steady, [], []];
+    this.#step++;
+    for (let at = 0, place = 0; at < near.length; at += 3) {
+      const a = near[at] | 0;
+      const b = near[at + 1] | 0;
+      while (place < before.length && (before[place] - a || before[place + 1] - b) < 0) place += 3;
+      const known = place < before.length && before[place] === a && before[place + 1] === b;
+      if (fast.size > 0) fast.delete(pairKey(a, b));
+      if (known && near[at + 2] === CLOSE_AND_KNOWN && this.#ledger.isTaken(before[place + 2])) {
+        this.#seen[before[place + 2]] = this.#step;
+        steady.push(a, b, before[place + 2]);
+      } else {
+        // A new touch may take a slot that the rest of `before` still names, so these wait.
+        others.push(at, steady.length);
+        steady.push(a, b, -1);
+      }
+    }
+    for (let other = 0; other < others.length; other += 2) {
+      const [a, b] = mirror.pair(near, others[other]);
       if (elsewhere?.has(a.owner) || elsewhere?.has(b.owner)) continue;
-      this.#see(step, a, b, near[at + 2] !== 0, timeline);
+      const close = near[others[other] + 2] !== 0;
+      const slot = this.#see(step, a, b, close, timeline);
+      if (close && slot !== undefined && !this.#ledger.touches[slot]?.began)
+        steady[others[other + 1] + 2] = slot;
     }
     for (const [a, b] of fast.values()) this.#see(step, a, b, false, timeline);
+    this.#steady = steady;
     this.#endUnseen(step, timeline);
   }
 
-  #see(step: Step, first: ColliderEntry, second: ColliderEntry, close: boolean, timeline: Timeline): void {
-    const a = first.owner < second.owner ? first : second;
-    const b = a === first ? second : first;
-    const key = pairKey(a.owner, b.owner);
-    let touch = this.#touches.get(key);
-    if (touch && !(isSame(touch.a, a.party) && isSame(touch.b, b.party))) {
+  /** Gives the pair's slot, if it touches. */
+  #see(
+    step: Step,
+    first: ColliderEntry,
+    second: ColliderEntry,
+    close: boolean,
+    timeline: Timeline,
+  ): number | undefined {
+    const [a, b] = first.owner < second.owner ? [first, second] : [second, first];
+    const slot = this.#ledger.slotOf(a.owner, b.owner);
+    const touch = slot === undefined ? undefined : this.#ledger.touches[slot];
+    if (slot === undefined || !touch) return this.#begin(step, [a, b], timeline);
+    if (!isSame(touch.a, a.party) || !isSame(touch.b, b.party)) {
       timeline.add(step.start, "contact_ended", touch);
-      this.#touches.delete(key);
-      touch = undefined;
+      this.#ledger.remove(slot);
+      return this.#begin(step, [a, b], timeline);
     }
-    if (touch && close) touch.seen = true;
-    if (touch?.seen && !touch.began) return;
-    const sighting = sight(step.mirror, [a, b], step.prediction);
-    if (touch) {
-      touch.seen ||= (sighting?.impulse ?? 0) > 0;
-      if (touch.began) touch.began.impulse += sighting?.impulse ?? 0;
-    } else if (sighting?.touching) {
-      const meeting = { a: a.party, b: b.party, point: sighting.point, normal: sighting.normal };
-      const began = timeline.add(step.start, "contact_began", meeting, sighting.impulse);
-      touch = { ...meeting, owners: [a.owner, b.owner], began, seen: true };
-      this.#touches.set(key, touch);
-      this.#begun.push(touch);
-    }
+    if (close) this.#seen[slot] = this.#step;
+    if (this.#seen[slot] === this.#step && !touch.began) return slot;
+    const impulse = sight(step.mirror, [a, b], step.prediction)?.impulse ?? 0;
+    if (impulse > 0) this.#seen[slot] = this.#step;
+    if (touch.began) touch.began.impulse += impulse;
+    return slot;
   }
 
-  #endUnseen({ mirror, elsewhere, end }: Step, timeline: Timeline): void {
-    const ended: [number, Touch][] = [];
-    const sleepsOn = ({ owners, a, b }: Touch) =>
-      !mirror.origin && isSettled(mirror, owners[0], a) && isSettled(mirror, owners[1], b);
-    this.#touches.forEach((touch, key) => {
-      if (touch.seen) touch.seen = false;
-      else if (!(elsewhere && involves(touch, elsewhere)) && !sleepsOn(touch)) ended.push([key, touch]);
-    });
-    for (const [key, touch] of ended.sort((a, b) => a[0] - b[0])) {
-      this.#touches.delete(key);
+  #begin(step: Step, [a, b]: Pair, timeline: Timeline): number | undefined {
+    const sighting = sight(step.mirror, [a, b], step.prediction);
+    if (!sighting?.touching) return undefined;
+    const meeting = { a: a.party, b: b.party, point: sighting.point, normal: sighting.normal };
+    const touch = newTouch(meeting, timeline.add(step.start, "contact_began", meeting, sighting.impulse));
+    const slot = this.#ledger.add(a.owner, b.owner, touch);
+    this.#seen[slot] = this.#step;
+    this.#begun.push(touch);
+    return slot;
+  }
+
+  #endUnseen({ mirror, end }: Step, timeline: Timeline): void {
+    const ledger = this.#ledger;
+    const ended: [slot: number, touch: Touch][] = [];
+    for (let slot = 0; slot < ledger.touches.length; slot++) {
+      const touch = this.#seen[slot] === this.#step ? undefined : ledger.touches[slot];
+      if (!touch) continue;
+      const sleepsOn =
+        !mirror.origin &&
+        isSettled(mirror, ledger.lows[slot], touch.a) &&
+        isSettled(mirror, ledger.highs[slot], touch.b);
+      if (!sleepsOn) ended.push([slot, touch]);
+    }
+    for (const [slot, touch] of ended.sort((a, b) => ledger.key(a[0]) - ledger.key(b[0]))) {
+      ledger.remove(slot);
       timeline.add(end, "contact_ended", touch);
     }
   }
-}
-
-function involves(touch: Touch, owners: ReadonlySet<number>): boolean {
-  return owners.has(touch.owners[0]) || owners.has(touch.owners[1]);
 }

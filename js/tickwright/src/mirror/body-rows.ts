@@ -1,6 +1,6 @@
 // Reads a body into its row of the planner's scene.
 
-import { readPose, readTarget, readVelocities, type Space } from "../rapier/space.js";
+import { readTarget, type Space } from "../rapier/space.js";
 import { DRIVEN, DYNAMIC, FIXED, SOFT_FRAME, type Vector } from "../rapier/types.js";
 import { EDITED, FORCED, MOVED } from "../rapier/watch.js";
 import * as Row from "../wasm/row.js";
@@ -22,14 +22,14 @@ export function readBody(
   if (marks !== 0) {
     if (marks & EDITED) readMass(space, entry, rows, at);
     if (marks & (FORCED | EDITED)) readForces(space, gravity, entry, rows, at);
-    if (marks & MOVED) readPose(space, body, rows, at);
+    if (marks & MOVED) space.readPose(body, rows, at);
     if (marks & (MOVED | EDITED)) rows[at + Row.CHANGED] = 1;
   }
   entry.awake = canMove(entry) && !body.isSleeping();
   entry.active = entry.awake || (marks & (MOVED | EDITED)) !== 0;
   rows[at + Row.AWAKE] = entry.awake ? 1 : 0;
   if (entry.awake) {
-    readVelocities(space, body, rows, at);
+    space.readVelocities(body, rows, at);
     if (entry.kind === DRIVEN) readTarget(space, body, rows, at + Row.TARGET);
   }
 }

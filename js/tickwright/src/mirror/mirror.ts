@@ -1,4 +1,4 @@
-import { readPose, type Space } from "../rapier/space.js";
+import { type Space } from "../rapier/space.js";
 import { type Collider, FIXED, indexOf, type Rapier, type RigidBody, type World } from "../rapier/types.js";
 import { EDITED, FORCED, MOVED, RESHAPED, type Watch } from "../rapier/watch.js";
 import type { Ccd } from "../settings.js";
@@ -75,7 +75,7 @@ export class Mirror {
     for (const entry of this.bodies) {
       if (!entry || !(entry.awake || (canMove(entry) && !entry.body.isSleeping()))) continue;
       const at = scene.row(entry.index);
-      readPose(space, entry.body, rows, at);
+      space.readPose(entry.body, rows, at);
       rows[at + Row.CHANGED] = 1;
       // What is marked from here on is the game's doing.
       entry.marks |= watch.bodies.take(entry.index);
@@ -152,7 +152,7 @@ export class Mirror {
       entry.marks |= later;
       entry.later = this.origin ? 0 : marks & EDITED;
       readBody(space, gravity, entry, rows, scene.row(index));
-      if (entry.marks & EDITED || (marks & MOVED && entry.kind === FIXED)) {
+      if (marks & EDITED || (marks & MOVED && entry.kind === FIXED)) {
         for (const collider of entry.colliders) edited.add(collider);
       }
       entry.marks = 0;

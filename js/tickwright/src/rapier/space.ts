@@ -14,6 +14,9 @@ export interface Space {
   vector(numbers: ArrayLike<number>, at: number): Vector;
   rotation(numbers: ArrayLike<number>, at: number): Rotation;
   spin(numbers: ArrayLike<number>, at: number): Vector;
+  /** These two run for each awake body in each tick, so each is kept to one kind of list. */
+  readPose(body: RigidBody, out: Float32Array, at: number): void;
+  readVelocities(body: RigidBody, out: Float32Array, at: number): void;
   /** How fast a body's torque changes its spin. */
   twist(body: RigidBody): number;
   inertiaAxes(body: RigidBody): Rotation;
@@ -21,9 +24,17 @@ export interface Space {
   copyLocks(body: RigidBody, to: RigidBodyDesc): void;
 }
 
+const solid = { x: 0.5, y: 0.5, z: 0.5, w: 0.5 };
+
+function putSolid(out: Float32Array, at: number, { x, y, z }: Vector): void {
+  out[at] = x;
+  out[at + 1] = y;
+  out[at + 2] = z;
+}
+
 const SPACE_3D: Space = {
   dimensions: 3,
-  scratch: { x: 0.5, y: 0.5, z: 0.5, w: 0.5 },
+  scratch: solid,
   putVector(out, at, { x, y, z }) {
     out[at] = x;
     out[at + 1] = y;
@@ -40,6 +51,15 @@ const SPACE_3D: Space = {
   rotation: (numbers, at) => ({ x: numbers[at], y: numbers[at + 1], z: numbers[at + 2], w: numbers[at + 3] }),
   spin(numbers, at) {
     return this.vector(numbers, at);
+  },
+  readPose(body, out, at) {
+    putSolid(out, at + Row.TRANSLATION, body.translation(solid));
+    putSolid(out, at + Row.ROTATION, body.rotation(solid));
+    out[at + Row.ROTATION + 3] = solid.w;
+  },
+  readVelocities(body, out, at) {
+    putSolid(out, at + Row.VELOCITY, body.linvel(solid));
+    putSolid(out, at + Row.SPIN, body.angvel(solid));
   },
   twist(body) {
     const { x, y, z } = body.userTorque(this.scratch);
@@ -59,9 +79,11 @@ const SPACE_3D: Space = {
 /** In 2D, what the 3D types call a rotation or a spin is a number. */
 const angle = (value: unknown) => value as number;
 
+const flat = { x: 0.5, y: 0.5, z: 0, w: 0 };
+
 const SPACE_2D: Space = {
   dimensions: 2,
-  scratch: { x: 0.5, y: 0.5, z: 0, w: 0 },
+  scratch: flat,
   putVector(out, at, { x, y }) {
     out[at] = x;
     out[at + 1] = y;
@@ -78,6 +100,14 @@ const SPACE_2D: Space = {
   vector: (numbers, at) => ({ x: numbers[at], y: numbers[at + 1] }) as Vector,
   rotation: (numbers, at) => numbers[at] as unknown as Rotation,
   spin: (numbers, at) => numbers[at] as unknown as Vector,
+  readPose(body, out, at) {
+    putSolid(out, at + Row.TRANSLATION, body.translation(flat));
+    out[at + Row.ROTATION] = angle(body.rotation());
+  },
+  readVelocities(body, out, at) {
+    putSolid(out, at + Row.VELOCITY, body.linvel(flat));
+    out[at + Row.SPIN] = angle(body.angvel());
+  },
   twist: (body) => Math.abs(angle(body.userTorque()) * angle(body.effectiveWorldInvInertia())),
   inertiaAxes: () => 0 as unknown as Rotation,
   copyLocks(body, to) {
@@ -92,26 +122,16 @@ export function spaceOf(world: { createVehicleController?: unknown }): Space {
   return world.createVehicleController ? SPACE_3D : SPACE_2D;
 }
 
-export function readPose(space: Space, body: RigidBody, out: Out, at: number): void {
-  space.putVector(out, at + Row.TRANSLATION, body.translation(space.scratch));
-  space.putRotation(out, at + Row.ROTATION, body.rotation(space.scratch));
-}
-
 export function readTarget(space: Space, body: RigidBody, out: Out, at: number): void {
   space.putVector(out, at + Row.TRANSLATION, body.nextTranslation(space.scratch));
   space.putRotation(out, at + Row.ROTATION, body.nextRotation(space.scratch));
 }
 
-export function readVelocities(space: Space, body: RigidBody, out: Out, at: number): void {
-  space.putVector(out, at + Row.VELOCITY, body.linvel(space.scratch));
-  space.putSpin(out, at + Row.SPIN, body.angvel(space.scratch));
-}
-
 /** A body's pose, velocity and spin, laid out as in its row. */
 export function readState(space: Space, body: RigidBody): Float32Array {
   const state = new Float32Array(Row.STATE_LENGTH);
-  readPose(space, body, state, 0);
-  readVelocities(space, body, state, 0);
+  space.readPose(body, state, 0);
+  space.readVelocities(body, state, 0);
   return state;
 }
 

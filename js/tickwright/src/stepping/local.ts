@@ -47,14 +47,11 @@ export function localTick(mirror: Mirror, rules: Rules, ledgers: Ledgers): Run |
 
   const span = { start: 0, end: rules.dt };
   const elsewhere = groups.length > 0 ? ownersOf(groups.flatMap(({ members }) => members)) : undefined;
+  if (elsewhere) ledgers.touches.release(elsewhere);
   seeTouches(mirror, rules, ledgers, span, [], elsewhere);
-  if (elsewhere)
-    ledgers.touches.absorb(
-      elsewhere,
-      outcomes.map(({ touches }) => touches),
-    );
   for (const outcome of outcomes) {
     run.absorb(outcome.run);
+    ledgers.touches.absorb(outcome.touches);
     ledgers.timeline.absorb(outcome.timeline);
   }
   seeSensors(mirror, rules, ledgers, span);

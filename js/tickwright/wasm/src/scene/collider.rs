@@ -21,7 +21,12 @@ pub(super) struct Collider {
     pub(super) traits: Traits,
     /// Whether it was made or edited since the last survey.
     pub(super) changed: bool,
-    /// These three are as of the last survey.
+    /// The first listing of near pairs that it can be in.
+    pub(super) born: u32,
+    /// Whether it is in the tree of still colliders.
+    pub(super) planted: bool,
+    /// The rest is as of the last survey. An active collider was awake or changed.
+    pub(super) active: bool,
     pub(super) pose: Pose,
     pub(super) aabb: Aabb,
     pub(super) swift: bool,
@@ -68,12 +73,15 @@ impl Traits {
 }
 
 impl Collider {
-    pub(super) fn new(shape: Rc<dyn Shape>) -> Self {
+    pub(super) fn new(shape: Rc<dyn Shape>, born: u32) -> Self {
         Self {
             extent: Extent::of(&*shape),
             shape,
             traits: Traits::default(),
             changed: true,
+            born,
+            planted: false,
+            active: false,
             pose: Pose::IDENTITY,
             aabb: Aabb::new_invalid(),
             swift: false,

@@ -33,10 +33,7 @@ impl Scene {
         if self.colliders[id as usize].is_some() {
             self.gaps.clear();
         }
-        self.colliders[id as usize] = shape.map(Collider::new);
-        if self.still.leaf_node(id).is_some() {
-            self.still.remove(id);
-        }
+        self.colliders[id as usize] = shape.map(|shape| Collider::new(shape, self.listings));
     }
 }
 

@@ -5,12 +5,11 @@ use super::dim::parry;
 use super::parts::Parts;
 use parry::bounding_volume::{Aabb, BoundingSphere, BoundingVolume};
 use parry::mass_properties::MassProperties;
-use parry::math::{DIM, Vector};
-use parry::query::details::local_point_projection_on_support_map;
-use parry::query::gjk::VoronoiSimplex;
+use parry::math::{DIM, Pose, Vector};
+use parry::query::details::contact_support_map_support_map;
 use parry::query::{PointProjection, PointQuery, Ray, RayCast, RayIntersection};
 use parry::shape::{
-    CompositeShape, FeatureId, PolygonalFeatureMap, Shape, ShapeType, SupportMap, TypedShape,
+    CompositeShape, FeatureId, PolygonalFeatureMap, Segment, Shape, ShapeType, SupportMap, TypedShape,
 };
 
 pub(crate) type Core = Box<dyn PolygonalFeatureMap + Send + Sync>;
@@ -67,7 +66,14 @@ impl SupportMap for Lean {
 /// Asked of a convex shape that meets a ball.
 impl PointQuery for Lean {
     fn project_local_point(&self, point: Vector, solid: bool) -> PointProjection {
-        local_point_projection_on_support_map(self, &mut VoronoiSimplex::new(), point, solid)
+        // The point goes as a segment of no length, so that the search that the planner has already can be used.
+        let dot: &dyn PolygonalFeatureMap = &Segment::new(Vector::ZERO, Vector::ZERO);
+        let nearest = self.as_polygonal_feature_map().and_then(|(core, border)| {
+            let contact =
+                contact_support_map_support_map(&Pose::from_translation(point), core, dot, f32::MAX)?;
+            Some(PointProjection::new(contact.dist < border, contact.point1 + contact.normal1 * border))
+        });
+        nearest.filter(|nearest| !(solid && nearest.is_inside)).unwrap_or(PointProjection::new(true, point))
     }
 
     fn project_local_point_and_get_feature(&self, point: Vector) -> (PointProjection, FeatureId) {

@@ -19,7 +19,6 @@ mod trail;
 use super::dim;
 use body::{Body, Row};
 use collider::Collider;
-use dim::parry::partitioning::Bvh;
 use planner::Limits;
 
 /// Bodies and colliders go by the index in their rapier.js handle.
@@ -34,14 +33,15 @@ struct Scene {
     limits: Limits,
     /// How far the last survey looked ahead.
     time: f32,
-    /// The colliders that were awake or changed at the last survey.
-    active: Vec<survey::Entry>,
-    /// All the others.
-    still: Bvh,
+    /// The colliders that were active at the last survey, and those that are not yet among the still ones.
+    swept: Vec<survey::Entry>,
+    still: survey::Still,
     /// Sorted pairs that may collide, and pairs of a sensor and what it may see. One of each is active.
     pairs: Vec<[u32; 2]>,
     sensed: Vec<[u32; 2]>,
     /// The colliders that have a trail.
     trailed: Vec<survey::Entry>,
     gaps: Vec<touch::Known>,
+    /// How often near pairs have been listed.
+    listings: u32,
 }

@@ -1,10 +1,9 @@
 //! The shapes of many convex parts.
 
 use super::dim::parry;
-use super::survey::{self, Entry};
 use parry::bounding_volume::Aabb;
 use parry::math::{Pose, Vector};
-use parry::partitioning::Bvh;
+use parry::partitioning::{Bvh, BvhBuildStrategy};
 use parry::query::details::NormalConstraints;
 use parry::shape::{CompositeShape, Cuboid, Segment, Shape, Triangle};
 
@@ -37,9 +36,9 @@ impl Parts {
             parts.map_part_at(id, &mut |pose, shape, _| {
                 aabb = shape.compute_aabb(pose.unwrap_or(&Pose::IDENTITY))
             });
-            leaves.push(aabb.extents().is_finite().then_some(Entry { id, aabb })?);
+            leaves.push(aabb.extents().is_finite().then_some(aabb)?);
         }
-        parts.tree = survey::tree_of(&leaves);
+        parts.tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
         (count > 0).then_some(parts)
     }
 }

@@ -9,8 +9,16 @@ use parry::bounding_volume::{Aabb, BoundingVolume};
 use parry::math::Vector;
 use parry::partitioning::{Bvh, BvhBuildStrategy};
 
-/// Up to this many leaves go into the tree one by one.
-const FEW: usize = 64;
+/// The tree is built anew once this many colliders, and a sixteenth of its size, have come to rest outside it.
+const FEW: usize = 32;
+
+/// The colliders that don't move. One that wakes or goes keeps its leaf, and is passed over.
+#[derive(Default)]
+pub(super) struct Still {
+    tree: Bvh,
+    /// By leaf.
+    ids: Vec<u32>,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -28,19 +36,6 @@ pub(super) fn near(a: &Aabb, b: &Aabb, margin: f32) -> bool {
 /// One sort serves every list, which keeps the download small.
 pub(super) fn sort(pairs: &mut [[u32; 2]]) {
     pairs.sort_unstable_by_key(|&[high, low]| (u64::from(high) << 32) | u64::from(low));
-}
-
-pub(super) fn tree_of(entries: &[Entry]) -> Bvh {
-    if entries.len() > 2 {
-        return Bvh::from_iter(
-            BvhBuildStrategy::Binned,
-            entries.iter().map(|entry| (entry.id as usize, entry.aabb)),
-        );
-    }
-    // Parry's bulk build misplaces the ids of a tree of one or two leaves.
-    let mut tree = Bvh::new();
-    entries.iter().for_each(|entry| tree.insert(entry.aabb, entry.id));
-    tree
 }
 
 /// A word that sorts as the number does.
@@ -66,17 +61,15 @@ impl Scene {
     }
 
     fn place_colliders(&mut self) {
-        self.active.clear();
-        let mut settled = Vec::new();
+        self.swept.clear();
+        let mut resting = 0;
         for (id, collider) in (0..).zip(&mut self.colliders) {
             let Some(collider) = collider else { continue };
             let body = collider.traits.body.map(|body| &self.bodies[body as usize]);
-            let active = std::mem::take(&mut collider.changed) || body.is_some_and(|body| body.active);
-            if self.still.leaf_node(id).is_some() {
-                if !active {
-                    continue;
-                }
-                self.still.remove(id);
+            collider.active = std::mem::take(&mut collider.changed) || body.is_some_and(|body| body.active);
+            collider.planted &= !collider.active;
+            if collider.planted {
+                continue;
             }
             let pose = body.map_or(collider.traits.offset, |body| body.pose * collider.traits.offset);
             let mover = collider.moving(pose, body.map(|body| body.motion).unwrap_or_default());
@@ -87,15 +80,30 @@ impl Scene {
             let swift = mover.reach(self.time) > self.limits.slow_reach(mover.extent.thickness);
             let aabb = mover.swept_box(self.time, 0.0);
             (collider.pose, collider.aabb, collider.swift) = (pose, aabb, swift);
-            if active { &mut self.active } else { &mut settled }.push(Entry { id, aabb });
+            resting += usize::from(!collider.active);
+            self.swept.push(Entry { id, aabb });
         }
-        if settled.len() > FEW.max(self.still.leaf_count() as usize / 2) {
-            let known = self.still.leaves(|_| true);
-            settled.extend(known.filter_map(|id| Some(Entry { id, aabb: self.collider(id)?.aabb })));
-            self.still = tree_of(&settled);
-        } else {
-            settled.iter().for_each(|entry| self.still.insert(entry.aabb, entry.id));
+        if resting > FEW + self.still.ids.len() / 16 {
+            self.plant();
         }
+    }
+
+    fn plant(&mut self) {
+        let (mut ids, mut boxes) = (Vec::new(), Vec::new());
+        self.swept.clear();
+        for (id, collider) in (0..).zip(&mut self.colliders) {
+            let Some(collider) = collider.as_mut().filter(|one| one.aabb.mins.x <= one.aabb.maxs.x) else {
+                continue;
+            };
+            collider.planted = !collider.active;
+            if collider.planted {
+                ids.push(id);
+                boxes.push(collider.aabb);
+            } else {
+                self.swept.push(Entry { id, aabb: collider.aabb });
+            }
+        }
+        self.still = Still { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), ids };
     }
 
     fn find_pairs(&mut self) {
@@ -105,7 +113,7 @@ impl Scene {
         let margin = self.limits.prediction;
         let mut add = |a: u32, b: u32| {
             let ids = [a.min(b), a.max(b)];
-            let Some(pair) = self.both(ids) else { return };
+            let Some(pair) = self.both(ids).filter(|[a, b]| a.active || b.active) else { return };
             if self.collide(pair) {
                 pairs.push(ids);
             } else if self.sense(pair) {
@@ -122,32 +130,35 @@ impl Scene {
                     add(entry.id, other.id);
                 }
             }
-            self.visit_still(&entry.aabb, margin, &mut |other| add(entry.id, other));
+            if !self.still.ids.is_empty() && self.collider(entry.id).is_some_and(|own| own.active) {
+                self.visit_still(&entry.aabb, margin, &mut |other| add(entry.id, other));
+            }
         }
         sort(&mut pairs);
         sort(&mut sensed);
         (self.pairs, self.sensed) = (pairs, sensed);
     }
 
-    /// The axis along which the active colliders are most spread, and they in order along it.
+    /// The axis along which the swept colliders are most spread, and they in order along it.
     fn line_up(&self) -> (usize, Vec<Entry>) {
         let (mut sum, mut squares, mut sizes) =
             (Vector::ZERO, Vector::ZERO, Vector::splat(f32::MIN_POSITIVE));
-        for Entry { aabb, .. } in &self.active {
-            let centre = aabb.center() - self.active[0].aabb.center();
+        for Entry { aabb, .. } in &self.swept {
+            let centre = aabb.center() - self.swept[0].aabb.center();
             (sum, squares, sizes) = (sum + centre, squares + centre * centre, sizes + aabb.extents());
         }
-        let axis = ((squares - sum * sum / self.active.len().max(1) as f32) / (sizes * sizes)).max_position();
+        let axis = ((squares - sum * sum / self.swept.len().max(1) as f32) / (sizes * sizes)).max_position();
         let mut order: Vec<_> =
-            (0..).zip(&self.active).map(|(place, entry)| [ordered(entry.aabb.mins[axis]), place]).collect();
+            (0..).zip(&self.swept).map(|(place, entry)| [ordered(entry.aabb.mins[axis]), place]).collect();
         sort(&mut order);
-        (axis, order.iter().map(|&[_, place]| self.active[place as usize]).collect())
+        (axis, order.iter().map(|&[_, place]| self.swept[place as usize]).collect())
     }
 
     fn visit_still(&self, aabb: &Aabb, margin: f32, visit: &mut dyn FnMut(u32)) {
         let loose = aabb.loosened(2.0 * margin);
-        for id in self.still.leaves(|node| near(&node.aabb(), &loose, 0.0)) {
-            if self.collider(id).is_some_and(|collider| near(&collider.aabb, aabb, margin)) {
+        for leaf in self.still.tree.leaves(|node| near(&node.aabb(), &loose, 0.0)) {
+            let id = self.still.ids[leaf as usize];
+            if self.collider(id).is_some_and(|other| other.planted && near(&other.aabb, aabb, margin)) {
                 visit(id);
             }
         }
@@ -157,7 +168,7 @@ impl Scene {
     pub(super) fn around(&self, id: u32, aabb: &Aabb, margin: f32, trails: bool) -> Vec<[u32; 2]> {
         let mut found = Vec::new();
         self.visit_still(aabb, margin, &mut |other| found.push([id, other]));
-        for entry in self.active.iter().chain(if trails { &self.trailed[..] } else { &[] }) {
+        for entry in self.swept.iter().chain(if trails { &self.trailed[..] } else { &[] }) {
             if near(&entry.aabb, aabb, margin) {
                 found.push([id, entry.id]);
             }

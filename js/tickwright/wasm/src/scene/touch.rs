@@ -36,18 +36,20 @@ fn drift(collider: &Collider, from: &Pose, to: &Pose) -> f32 {
 }
 
 impl Scene {
-    /// Writes the ids of each pair that is within the prediction distance now, and whether it is within `slop`.
+    /// Writes the ids of each pair that is within the prediction distance now, and then 0 unless it is within
+    /// `slop`; else 1 if an id stood for another collider at the last listing, and 2 if not.
     pub(super) fn near_pairs(&mut self, slop: f32, out: &mut Vec<f32>) {
         let within = self.limits.prediction.max(slop);
         let mut kept = Vec::new();
         for &ids in &self.pairs {
-            let gap =
-                self.both(ids).map_or(f32::MAX, |pair| self.rough_gap(ids, pair, [slop, within], &mut kept));
+            let Some([a, b]) = self.both(ids) else { continue };
+            let gap = self.rough_gap(ids, [a, b], [slop, within], &mut kept);
             if gap <= within {
-                out.extend([ids[0] as f32, ids[1] as f32, (gap <= slop).into()]);
+                let close = if a.born == self.listings || b.born == self.listings { 1.0 } else { 2.0 };
+                out.extend([ids[0] as f32, ids[1] as f32, if gap <= slop { close } else { 0.0 }]);
             }
         }
-        self.gaps = kept;
+        (self.gaps, self.listings) = (kept, self.listings.wrapping_add(1));
     }
 
     /// A gap that is on the same side of both `marks` as the true one.
