@@ -67,8 +67,10 @@ export function shrink(bytes: Buffer): Uint8Array {
 
   binaryen.setOptimizeLevel(2);
   binaryen.setShrinkLevel(2);
+  // Functions that stay whole are alike in 2D and 3D, and compress better side by side.
+  binaryen.setOneCallerInlineMaxSize(40);
   module.optimize();
-  module.runPasses(["reorder-functions-by-name"]);
+  module.runPasses(["reorder-functions"]);
   module.runPasses(["strip-debug", "strip-dwarf", "strip-producers", "strip-target-features"]);
   if (!module.validate()) throw new Error("the shrunk module is not valid");
   return module.emitBinary();

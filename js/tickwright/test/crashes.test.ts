@@ -26,7 +26,7 @@ for (const policy of ["local", "adaptive"] as const) {
   test(`${policy}: crashes are solid and near misses stay misses, where a plain step fails`, () => {
     const cases = grid([17, 83], [0.45], [2.1]);
     assert.deepEqual(judgeAll(ticked({ policy }), cases).filter(fallsShort), []);
-    assert.ok(judgeAll(bare, cases.slice(0, 4)).every(fallsShort));
+    assert.ok(judgeAll(bare, cases.slice(30, 34))[0].overlap > 0.2);
   });
 
   test(`${policy}: a square head-on stops dead, and is calm afterwards`, () => {

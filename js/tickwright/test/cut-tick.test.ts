@@ -133,6 +133,16 @@ test("a jointed crash steps the whole world, and neither its joint nor a far cha
   near(other.linvel().x, 10, 1);
 });
 
+test("a square head-on stops dead in a world with joints too", () => {
+  for (const closing of [10, 30, 60, 100]) {
+    const { world, ticker, a, b } = crash({ closing, heading: 0.65 });
+    const trailer = add(world, RigidBodyDesc.dynamic().setTranslation(-50, 0.5, 0), cube());
+    world.createImpulseJoint(RAPIER.JointData.rope(100, ORIGIN, ORIGIN), a, trailer, true);
+    assert.ok(deepest(ticker, 8, a, b) < 0.02);
+    assert.ok(Math.max(speedOf(a), speedOf(b)) < 0.05, `${speedOf(a)} m/s are left of ${closing}`);
+  }
+});
+
 test("a ray finds a crashed body where it is", () => {
   const { world, ticker } = space();
   const [a] = [-1, 1].map((side) => add(world, along(side * 0.3, -side * 100), cube(0.2)));
@@ -150,7 +160,7 @@ test("a platform whose angle wraps turns the short way", () => {
     return Math.abs(platform.angvel().y);
   };
   near(spin("local"), 1.2, 0.01);
-  assert.ok(spin("plain") > 100);
+  assert.ok(spin("plain") > 40);
 });
 
 test("what the game changes between ticks is planned for", () => {

@@ -75,7 +75,11 @@ test("a ball that rolls over a mesh's triangles touches it once", () => {
     ColliderDesc.heightfield(20, 20, new Float32Array(441), vector(20, 1, 20), 1),
   );
   const ball = add(world, along(-8, 4).setTranslation(-8, 0.6, 0.3), ColliderDesc.ball(0.5));
-  assert.deepEqual(kinds(run(ticker, 120), ball, field), ["contact_began"]);
+  const reports = run(ticker, 120);
+  assert.deepEqual(kinds(reports, ball, field), ["contact_began"]);
+  const [{ point, normal, impulse }] = reports.flatMap(({ events }) => events);
+  assert.ok(Math.abs(point.y) < 0.03 && Math.abs(point.z - 0.3) < 0.1 && normal.y > 0.99, JSON.stringify({ point, normal }));
+  assert.ok(Math.abs(impulse / ball.mass() - 1.5) < 0.3, `the ball is stopped from ${impulse / ball.mass()} m/s`);
 });
 
 test("a near miss gives no event, and a sleeper that is moved away ends its touch", () => {

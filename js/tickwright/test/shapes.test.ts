@@ -80,7 +80,7 @@ function sunk(policy: Policy, thrown: RAPIER.ColliderDesc, target: RAPIER.Collid
   if (policy === "local")
     assert.ok(
       began.length === 1 && began[0].impulse > body.mass() * 70,
-      `${began.length} touches, of ${began[0]?.impulse / body.mass()} m/s`,
+      `shape ${thrown.shape.type}: ${began.length} touches, of ${began[0]?.impulse / body.mass()} m/s`,
     );
   const depth = top + 0.2 - body.translation().y;
   ticker.free();

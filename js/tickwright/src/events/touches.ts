@@ -1,18 +1,15 @@
 import { type ColliderEntry, type Pair, pairKey } from "../mirror/entries.js";
-import type { Mirror } from "../mirror/mirror.js";
 import { Ledger, newTouch, type Touch } from "./ledger.js";
 import { isSame, isSettled } from "./presence.js";
-import { sight } from "./sighting.js";
+import { sight, type Taken } from "./sighting.js";
 import type { Timeline } from "./timeline.js";
 
 /** A step that has just been taken. */
-export interface Step {
-  readonly mirror: Mirror;
+export interface Step extends Taken {
   readonly start: number;
   readonly end: number;
   /** The gap over which a touch ends. Without it, a body at rest would flicker. */
   readonly slop: number;
-  readonly prediction: number;
   /** Pairs that may have been struck and be far apart again. */
   readonly fast: readonly Pair[];
   /** The owners that took this tick in a side world. */
@@ -21,6 +18,9 @@ export interface Step {
 
 /** What the scene says of a pair that is within the slop, and whose ids stand for what they did before. */
 const CLOSE_AND_KNOWN = 2;
+
+/** Why a pair is looked at: it is within the slop, or within the prediction distance, or the step was cut for it. */
+type Why = "close" | "near" | "fast";
 
 /** Follows what touches what. */
 export class Touches {
@@ -60,7 +60,7 @@ export class Touches {
 
   afterStep(step: Step, timeline: Timeline): void {
     const { mirror, elsewhere } = step;
-    const near = mirror.scene.nearPairs(step.slop);
+    const near = mirror.scene.nearPairs(step.slop).slice();
     const fast = new Map(step.fast.map((pair) => [pairKey(pair[0].index, pair[1].index), pair]));
     const [before, steady, others]: number[][] = [this.#steady, [], []];
     this.#step++;
@@ -69,7 +69,7 @@ export class Touches {
       const b = near[at + 1] | 0;
       while (place < before.length && (before[place] - a || before[place + 1] - b) < 0) place += 3;
       const known = place < before.length && before[place] === a && before[place + 1] === b;
-      if (fast.size > 0) fast.delete(pairKey(a, b));
+      if (fast.size > 0 && near[at + 2] !== 0) fast.delete(pairKey(a, b));
       if (known && near[at + 2] === CLOSE_AND_KNOWN && this.#ledger.isTaken(before[place + 2])) {
         this.#seen[before[place + 2]] = this.#step;
         steady.push(a, b, before[place + 2]);
@@ -82,12 +82,13 @@ export class Touches {
     for (let other = 0; other < others.length; other += 2) {
       const [a, b] = mirror.pair(near, others[other]);
       if (elsewhere?.has(a.owner) || elsewhere?.has(b.owner)) continue;
+      if (fast.has(pairKey(a.index, b.index))) continue;
       const close = near[others[other] + 2] !== 0;
-      const slot = this.#see(step, a, b, close, timeline);
+      const slot = this.#see(step, a, b, close ? "close" : "near", timeline);
       if (close && slot !== undefined && !this.#ledger.touches[slot]?.began)
         steady[others[other + 1] + 2] = slot;
     }
-    for (const [a, b] of fast.values()) this.#see(step, a, b, false, timeline);
+    for (const [a, b] of fast.values()) this.#see(step, a, b, "fast", timeline);
     this.#steady = steady;
     this.#endUnseen(step, timeline);
   }
@@ -97,28 +98,28 @@ export class Touches {
     step: Step,
     first: ColliderEntry,
     second: ColliderEntry,
-    close: boolean,
+    why: Why,
     timeline: Timeline,
   ): number | undefined {
     const [a, b] = first.owner < second.owner ? [first, second] : [second, first];
     const slot = this.#ledger.slotOf(a.owner, b.owner);
     const touch = slot === undefined ? undefined : this.#ledger.touches[slot];
-    if (slot === undefined || !touch) return this.#begin(step, [a, b], timeline);
+    if (slot === undefined || !touch) return this.#begin(step, [a, b], why, timeline);
     if (!isSame(touch.a, a.party) || !isSame(touch.b, b.party)) {
       timeline.add(step.start, "contact_ended", touch);
       this.#ledger.remove(slot);
-      return this.#begin(step, [a, b], timeline);
+      return this.#begin(step, [a, b], why, timeline);
     }
-    if (close) this.#seen[slot] = this.#step;
+    if (why === "close") this.#seen[slot] = this.#step;
     if (this.#seen[slot] === this.#step && !touch.began) return slot;
-    const impulse = sight(step.mirror, [a, b], step.prediction)?.impulse ?? 0;
+    const impulse = sight(step, [a, b], why !== "near")?.impulse ?? 0;
     if (impulse > 0) this.#seen[slot] = this.#step;
     if (touch.began) touch.began.impulse += impulse;
     return slot;
   }
 
-  #begin(step: Step, [a, b]: Pair, timeline: Timeline): number | undefined {
-    const sighting = sight(step.mirror, [a, b], step.prediction);
+  #begin(step: Step, [a, b]: Pair, why: Why, timeline: Timeline): number | undefined {
+    const sighting = sight(step, [a, b], why !== "near");
     if (!sighting?.touching) return undefined;
     const meeting = { a: a.party, b: b.party, point: sighting.point, normal: sighting.normal };
     const touch = newTouch(meeting, timeline.add(step.start, "contact_began", meeting, sighting.impulse));

@@ -20,7 +20,7 @@ export interface FastPair {
 export function findFast(mirror: Mirror, rules: Rules): { fast: FastPair[]; spinRate: number } {
   const list = mirror.scene.fastPairs(SUBSTEP_TURN).slice();
   const fast: FastPair[] = [];
-  for (let at = 1; at < list.length; at += 6) {
+  for (let at = 0; at + 1 < list.length; at += 6) {
     const pair = mirror.pair(list, at);
     if (!rules.allows(pair)) continue;
     fast.push({
@@ -31,5 +31,5 @@ export function findFast(mirror: Mirror, rules: Rules): { fast: FastPair[]; spin
       closingSpeed: list[at + 5],
     });
   }
-  return { fast, spinRate: list[0] };
+  return { fast, spinRate: list[list.length - 1] };
 }

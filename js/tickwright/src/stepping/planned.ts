@@ -15,6 +15,13 @@ import { SoftCcd } from "./soft-ccd.js";
  */
 const COLD_PASSES = 16;
 
+/**
+ * A loaded joint is always a little stretched, and the passes before a body moves undo that within one substep,
+ * which in a short step flings a chain. rapier.js can't soften a joint, so a world that has any takes few of those
+ * passes, and more of the ones after, which take the speed off again.
+ */
+const JOINTED = { passes: 2, stabilization: 48 };
+
 /** The shortest step, as a share of the tick. */
 const SHORTEST = 1 / 4096;
 
@@ -78,8 +85,9 @@ export class Planned implements Pace {
       (own.numSolverIterations * dt) / rules.dt,
       Math.min(spinRate * dt, MAX_TURN) / SUBSTEP_TURN,
     );
+    const cold = mirror.world.impulseJoints.len() > 0 ? JOINTED : { passes: COLD_PASSES, stabilization: COLD_PASSES };
     // A group that is short of steps takes fewer passes too.
-    const coldPasses = this.#cold || struck ? (capped ? COLD_PASSES / 2 : COLD_PASSES) : undefined;
+    const share = this.#cold || struck ? (capped ? 0.5 : 1) : 0;
     this.#cold = struck;
     this.#prepare(mirror, rules, dt);
     return {
@@ -88,8 +96,8 @@ export class Planned implements Pace {
       ccdSubsteps: capped ? Math.min(own.maxCcdSubsteps, 1) : rules.ccdSubsteps,
       solver: {
         substeps: Math.max(Math.ceil(substeps - 1e-6), 1),
-        passes: Math.max(own.numInternalPgsIterations, coldPasses ?? 0),
-        coldPasses,
+        passes: Math.max(own.numInternalPgsIterations, cold.passes * share),
+        coldPasses: share > 0 ? cold.stabilization * share : undefined,
         correctiveSpeed: blow ? limits.tolerance / dt / unit : undefined,
       },
     };
@@ -107,7 +115,7 @@ export class Planned implements Pace {
       this.#softCcd.takeBack();
       yieldAgain();
       for (const one of this.fast.filter(({ gap }) => gap < -2 * limits.tolerance)) {
-        if (!sight(mirror, one.pair, limits.prediction)?.impulse) this.#unstoppable.add(keyOf(one));
+        if (!sight({ mirror, dt, prediction: limits.prediction }, one.pair, true)?.impulse) this.#unstoppable.add(keyOf(one));
       }
     };
   }

@@ -25,7 +25,7 @@ export function seeTouches(
   if (!rules.settings.events) return;
   const slop = rules.own.normalizedAllowedLinearError * rules.unit;
   touches.afterStep(
-    { mirror, start, end, slop, prediction: rules.limits.prediction, fast, elsewhere },
+    { mirror, start, end, dt: end - start, slop, prediction: rules.limits.prediction, fast, elsewhere },
     timeline,
   );
 }

@@ -47,6 +47,7 @@ export interface SceneExports {
   gap(scene: number, a: number, b: number, within: number): number;
   meetingSpeed(scene: number, a: number, b: number, distance: number): number;
   describe(scene: number, exchange: number, id: number): number;
+  toWorld(scene: number, exchange: number, id: number, x: number, y: number, z: number): number;
   setTrail(scene: number, exchange: number, body: number): void;
   trailLength(scene: number, id: number): number;
   trailsMeet(scene: number, a: number, b: number, distance: number): number;

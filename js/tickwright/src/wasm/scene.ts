@@ -111,6 +111,12 @@ export class Scene {
     return { pose: list.slice(0, Row.POSE_LENGTH), radius, thickness };
   }
 
+  /** Takes a point in a collider's frame to where it is in the world now. */
+  toWorld(id: number, point: number[]): void {
+    const [x, y, z] = point;
+    point.splice(0, 3, ...this.#module.answer(this.#call.toWorld(this.#scene, this.#module.exchange, id, x, y, z)));
+  }
+
   /** `keys` has a time and then a pose for each key. */
   setTrail(body: number, keys: readonly number[], colliders: readonly number[]): void {
     const parts = [keys.length / (Row.POSE_LENGTH + 1), keys, colliders.length, ...colliders];

@@ -4,7 +4,17 @@
 #[derive(Default)]
 pub(crate) struct Exchange {
     pub(crate) input: Vec<u32>,
-    pub(crate) output: Vec<f32>,
+    output: Answer,
+}
+
+#[derive(Default)]
+pub(crate) struct Answer(Vec<f32>);
+
+impl Answer {
+    #[inline(never)]
+    pub(crate) fn put(&mut self, numbers: &[f32]) {
+        self.0.extend_from_slice(numbers);
+    }
 }
 
 impl Exchange {
@@ -13,12 +23,12 @@ impl Exchange {
     }
 
     /// Replaces the output, and gives the address of its length, which the numbers follow.
-    pub(crate) fn answer(&mut self, write: impl FnOnce(&mut Vec<f32>)) -> *const f32 {
-        self.output.clear();
-        self.output.push(0.0);
+    pub(crate) fn answer(&mut self, write: &mut dyn FnMut(&mut Answer)) -> *const f32 {
+        self.output.0.clear();
+        self.output.put(&[0.0]);
         write(&mut self.output);
-        self.output[0] = (self.output.len() - 1) as f32;
-        self.output.as_ptr()
+        self.output.0[0] = (self.output.0.len() - 1) as f32;
+        self.output.0.as_ptr()
     }
 }
 
@@ -26,6 +36,7 @@ impl Exchange {
 pub(crate) struct Reader<'a>(std::slice::Iter<'a, u32>);
 
 impl Reader<'_> {
+    #[inline(never)]
     pub(crate) fn word(&mut self) -> u32 {
         self.0.next().copied().unwrap_or(0)
     }
@@ -34,6 +45,7 @@ impl Reader<'_> {
         f32::from_bits(self.word())
     }
 
+    #[inline(never)]
     pub(crate) fn numbers<const N: usize>(&mut self) -> [f32; N] {
         std::array::from_fn(|_| self.number())
     }

@@ -47,6 +47,7 @@ pub(super) struct Traits {
 }
 
 impl Traits {
+    #[inline(never)]
     pub(super) fn read(input: &mut Reader, rows: &[Row]) -> Self {
         let mut traits = Self {
             body: Some(input.word()).filter(|&body| body != u32::MAX),

@@ -85,22 +85,22 @@ extern "C" fn survey(scene: &mut Scene, time: f32, tolerance: f32, prediction: f
 
 #[unsafe(export_name = exported!("fastPairs"))]
 extern "C" fn fast_pairs(scene: &Scene, exchange: &mut Exchange, turn: f32) -> *const f32 {
-    exchange.answer(|out| scene.fast_pairs(turn, out))
+    exchange.answer(&mut |out| scene.fast_pairs(turn, out))
 }
 
 #[unsafe(export_name = exported!("uniformPairs"))]
 extern "C" fn uniform_pairs(scene: &Scene, exchange: &mut Exchange) -> *const f32 {
-    exchange.answer(|out| scene.uniform_pairs(out))
+    exchange.answer(&mut |out| scene.uniform_pairs(out))
 }
 
 #[unsafe(export_name = exported!("nearPairs"))]
 extern "C" fn near_pairs(scene: &mut Scene, exchange: &mut Exchange, slop: f32) -> *const f32 {
-    exchange.answer(|out| scene.near_pairs(slop, out))
+    exchange.answer(&mut |out| scene.near_pairs(slop, out))
 }
 
 #[unsafe(export_name = exported!("sensedPairs"))]
 extern "C" fn sensed_pairs(scene: &Scene, exchange: &mut Exchange) -> *const f32 {
-    exchange.answer(|out| scene.sensed_pairs(out))
+    exchange.answer(&mut |out| scene.sensed_pairs(out))
 }
 
 /// What a collider collides with and may come within `margin` of, on its course or on its trail: each id, and
@@ -118,11 +118,11 @@ extern "C" fn neighbours(
     } else {
         scene.collider(id).map(|own| own.aabb)
     };
-    exchange.answer(|out| {
+    exchange.answer(&mut |out| {
         let Some(aabb) = aabb.filter(|aabb| aabb.mins.x <= aabb.maxs.x) else { return };
         for ids in scene.around(id, &aabb, margin, trails) {
             if let Some(pair) = scene.both(ids).filter(|&pair| scene.collide(pair)) {
-                out.extend([ids[1] as f32, scene.ask_to_be_solid(pair).into()]);
+                out.put(&[ids[1] as f32, scene.ask_to_be_solid(pair).into()]);
             }
         }
     })
@@ -150,10 +150,23 @@ extern "C" fn meeting_speed(scene: &Scene, a: u32, b: u32, distance: f32) -> f32
 extern "C" fn describe(scene: &Scene, exchange: &mut Exchange, id: u32) -> *const f32 {
     let (pose, extent) =
         scene.collider(id).map(|collider| (collider.pose, collider.extent)).unwrap_or_default();
-    exchange.answer(|out| {
+    exchange.answer(&mut |out| {
         numbers::write_pose(&pose, out);
-        out.extend([extent.radius, extent.thickness]);
+        out.put(&[extent.radius, extent.thickness]);
     })
+}
+
+#[unsafe(export_name = exported!("toWorld"))]
+extern "C" fn to_world(
+    scene: &Scene,
+    exchange: &mut Exchange,
+    id: u32,
+    x: f32,
+    y: f32,
+    z: f32,
+) -> *const f32 {
+    let pose = scene.collider(id).map(|collider| scene.pose_now(collider)).unwrap_or_default();
+    exchange.answer(&mut |out| out.put(&numbers::write_vector(pose * numbers::vector([x, y, z]))))
 }
 
 /// Takes a body's times and poses from the input, and then the ids of its colliders.
@@ -184,7 +197,7 @@ extern "C" fn begin_tick(scene: &mut Scene) {
 
 #[unsafe(export_name = exported!("drawn"))]
 extern "C" fn drawn(scene: &Scene, exchange: &mut Exchange, body: usize, blend: f32) -> *const f32 {
-    exchange.answer(|out| numbers::write_pose(&scene.rows[body].drawn(blend), out))
+    exchange.answer(&mut |out| numbers::write_pose(&scene.rows[body].drawn(blend), out))
 }
 
 /// Takes two poses and a pivot in their frame from the input. Gives the pose that is `share` of the way between
@@ -194,10 +207,10 @@ extern "C" fn between(exchange: &mut Exchange, share: f32) -> *const f32 {
     let mut input = exchange.reader();
     let (from, to) = (numbers::pose(input.numbers()), numbers::pose(input.numbers()));
     let motion = Motion::between(&from, &to, numbers::vector(input.numbers()), 1.0);
-    exchange.answer(|out| {
+    exchange.answer(&mut |out| {
         numbers::write_pose(&motion.carry(&from, share), out);
-        out.extend(numbers::write_vector(motion.velocity));
-        out.extend(dim::write_spin(motion.spin));
+        out.put(&numbers::write_vector(motion.velocity));
+        out.put(&dim::write_spin(motion.spin));
     })
 }
 
@@ -209,5 +222,5 @@ extern "C" fn carry(exchange: &mut Exchange) -> *const f32 {
     let [centre, velocity]: [Vector; 2] = std::array::from_fn(|_| numbers::vector(input.numbers()));
     let motion =
         Motion { pivot: pose * centre, velocity, spin: dim::read_spin(input.numbers()), ..Motion::default() };
-    exchange.answer(|out| numbers::write_pose(&motion.carry(&pose, 1.0), out))
+    exchange.answer(&mut |out| numbers::write_pose(&motion.carry(&pose, 1.0), out))
 }

@@ -2,6 +2,7 @@
 
 use super::Scene;
 use super::planner::{self, Mover, Travel};
+use crate::exchange::Answer;
 
 impl Scene {
     /// Visits the pairs that are kept solid, and of which one at least is swift.
@@ -17,11 +18,10 @@ impl Scene {
         }
     }
 
-    /// Writes the fastest spin that is near another body and turns more than `turn`; then, for each fast pair,
-    /// its ids and its stride's length, blow, gap and closing speed.
-    pub(super) fn fast_pairs(&self, turn: f32, out: &mut Vec<f32>) {
-        let (first, mut spin_rate) = (out.len(), 0.0_f32);
-        out.push(0.0);
+    /// Writes each fast pair's ids and its stride's length, blow, gap and closing speed; and last, the fastest spin
+    /// that is near another body and turns more than `turn`.
+    pub(super) fn fast_pairs(&self, turn: f32, out: &mut Answer) {
+        let mut spin_rate = 0.0_f32;
         self.visit_swift(&mut |ids, [a, b], _| {
             if (a.spin_rate() + b.spin_rate()) * self.time < turn
                 && planner::plainly_calm(a, b, self.limits, self.time)
@@ -30,16 +30,16 @@ impl Scene {
             }
             spin_rate = spin_rate.max(a.spin_rate()).max(b.spin_rate());
             if let Some(stride) = planner::stride(a, b, self.limits, self.time) {
-                out.extend(ids);
-                out.extend([stride.length, stride.blow.into(), stride.gap, stride.closing_speed]);
+                out.put(&ids);
+                out.put(&[stride.length, stride.blow.into(), stride.gap, stride.closing_speed]);
             }
         });
-        out[first] = spin_rate;
+        out.put(&[spin_rate]);
     }
 
     /// Writes each pair's ids, the equal steps that it needs and its closing speed. A pair with the level that
     /// needs soft CCD has no steps. The survey's prediction is the travel.
-    pub(super) fn uniform_pairs(&self, out: &mut Vec<f32>) {
+    pub(super) fn uniform_pairs(&self, out: &mut Answer) {
         let travel = Travel { distance: self.limits.prediction, tolerance: self.limits.tolerance };
         self.visit_swift(&mut |ids, [a, b], level| {
             let need = if travel.plainly_holds(a, b, self.time) {
@@ -50,7 +50,7 @@ impl Scene {
                 travel.steps(a, b, self.time)
             };
             if let Some((steps, closing_speed)) = need {
-                out.extend([ids[0], ids[1], steps as f32, closing_speed]);
+                out.put(&[ids[0], ids[1], steps as f32, closing_speed]);
             }
         });
     }

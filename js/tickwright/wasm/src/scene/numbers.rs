@@ -1,7 +1,7 @@
 //! Vectors and poses as JavaScript lays them out, which is the same in both dimensions.
 
 use super::dim::{self, parry};
-use crate::exchange::Reader;
+use crate::exchange::{Answer, Reader};
 use parry::math::{DIM, Pose, Vector};
 
 /// A translation, then a rotation.
@@ -19,9 +19,9 @@ pub(crate) fn write_vector(vector: Vector) -> [f32; 3] {
     std::array::from_fn(|axis| if axis < DIM { vector[axis] } else { 0.0 })
 }
 
-pub(crate) fn write_pose(pose: &Pose, out: &mut Vec<f32>) {
-    out.extend(write_vector(pose.translation));
-    out.extend(dim::write_rotation(pose.rotation));
+pub(crate) fn write_pose(pose: &Pose, out: &mut Answer) {
+    out.put(&write_vector(pose.translation));
+    out.put(&dim::write_rotation(pose.rotation));
 }
 
 /// A list of points, of `DIM` numbers each. `None` unless there are some, and all are finite.

@@ -4,6 +4,7 @@ use super::Scene;
 use super::collider::Collider;
 use super::dim::{self, parry};
 use super::planner::{self, Motion};
+use crate::exchange::Answer;
 use parry::math::{DIM, Pose, Vector};
 
 /// A gap that was worked out, which holds while the two hardly move against each other.
@@ -38,7 +39,7 @@ fn drift(collider: &Collider, from: &Pose, to: &Pose) -> f32 {
 impl Scene {
     /// Writes the ids of each pair that is within the prediction distance now, and then 0 unless it is within
     /// `slop`; else 1 if an id stood for another collider at the last listing, and 2 if not.
-    pub(super) fn near_pairs(&mut self, slop: f32, out: &mut Vec<f32>) {
+    pub(super) fn near_pairs(&mut self, slop: f32, out: &mut Answer) {
         let within = self.limits.prediction.max(slop);
         let mut kept = Vec::new();
         for &ids in &self.pairs {
@@ -46,7 +47,7 @@ impl Scene {
             let gap = self.rough_gap(ids, [a, b], [slop, within], &mut kept);
             if gap <= within {
                 let close = if a.born == self.listings || b.born == self.listings { 1.0 } else { 2.0 };
-                out.extend([ids[0] as f32, ids[1] as f32, if gap <= slop { close } else { 0.0 }]);
+                out.put(&[ids[0] as f32, ids[1] as f32, if gap <= slop { close } else { 0.0 }]);
             }
         }
         (self.gaps, self.listings) = (kept, self.listings.wrapping_add(1));

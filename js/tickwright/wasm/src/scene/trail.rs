@@ -5,6 +5,7 @@ use super::collider::Collider;
 use super::dim::parry;
 use super::planner::{self, Key, Motion, Path};
 use super::survey::{self, Entry};
+use crate::exchange::Answer;
 use parry::bounding_volume::Aabb;
 use parry::math::Vector;
 
@@ -75,7 +76,7 @@ impl Scene {
 
     /// Writes the ids of each pair that a sensor saw in the step, the time at which it first did, and whether
     /// it still does.
-    pub(super) fn sensed_pairs(&self, out: &mut Vec<f32>) {
+    pub(super) fn sensed_pairs(&self, out: &mut Answer) {
         let mut pairs = self.sensed.clone();
         for Entry { id, aabb } in &self.trailed {
             let around = self.around(*id, aabb, 0.0, true).into_iter().map(|[a, b]| [a.min(b), a.max(b)]);
@@ -92,7 +93,7 @@ impl Scene {
             if let Some(time) =
                 self.first_meeting(pair, -depth, Course::Taken).or(inside.then_some(self.time))
             {
-                out.extend([ids[0] as f32, ids[1] as f32, time, inside.into()]);
+                out.put(&[ids[0] as f32, ids[1] as f32, time, inside.into()]);
             }
         }
     }
