@@ -5,21 +5,40 @@ import { chromium, type Page } from "playwright-core";
 import { build, type InlineConfig, preview } from "vite";
 
 function findChromium(): string {
-  const names = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
-  return process.env.CHROMIUM ?? names.find(existsSync) ?? assert.fail("put chromium on PATH, or its path in CHROMIUM");
+  const names = (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
+  return (
+    process.env.CHROMIUM ??
+    names.find(existsSync) ??
+    assert.fail("put chromium on PATH, or its path in CHROMIUM")
+  );
 }
 
 /** Runs `use` with a way to open pages, and fails if any of them logs an error. */
-export async function withBrowser(use: (open: (url: string) => Promise<Page>) => Promise<void>): Promise<void> {
-  const args = ["--disable-background-networking", "--disable-component-update", "--enable-unsafe-swiftshader"];
+export async function withBrowser(
+  use: (open: (url: string) => Promise<Page>) => Promise<void>,
+): Promise<void> {
+  const args = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--enable-unsafe-swiftshader",
+  ];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
   const errors: string[] = [];
+  const note = (page: Page, message: string) => {
+    errors.push(message);
+    // Whatever waits on the page then fails at once.
+    void page.close();
+  };
   try {
     await use(async (url) => {
       const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
       page.setDefaultTimeout(90_000);
-      page.on("pageerror", ({ message }) => errors.push(message));
-      page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+      page.on("pageerror", ({ message }) => note(page, message));
+      page.on("console", (message) => {
+        if (message.type() === "error") note(page, message.text());
+      });
       await page.goto(url);
       return page;
     });
@@ -31,7 +50,12 @@ export async function withBrowser(use: (open: (url: string) => Promise<Page>) =>
 
 /** Builds a folder with Vite, and serves the result on loopback while `use` runs. */
 export async function withBuilt(root: string, use: (url: string) => Promise<void>): Promise<void> {
-  const config: InlineConfig = { root, logLevel: "error", worker: { format: "es" }, preview: { host: "127.0.0.1", port: 0 } };
+  const config: InlineConfig = {
+    root,
+    logLevel: "error",
+    worker: { format: "es" },
+    preview: { host: "127.0.0.1", port: 0 },
+  };
   await build(config);
   const server = await preview(config);
   try {

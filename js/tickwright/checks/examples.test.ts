@@ -24,7 +24,9 @@ test("the driving game's head-on is solid, and is not under plain", async () => 
 });
 
 test("a client predicts its car into another, with the far ones as proxies, against a server in Node", async () => {
-  const server = spawn(process.execPath, ["--import", "tsx", "examples/multiplayer/server.ts", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(process.execPath, ["--import", "tsx", "examples/multiplayer/server.ts", "0"], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   try {
     let url: string | undefined;
     for await (const line of createInterface(server.stdout)) if ((url = /^Open (.*)/.exec(line)?.[1])) break;

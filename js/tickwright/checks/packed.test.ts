@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -13,8 +13,10 @@ import { withBrowser, withBuilt } from "./browser.js";
 const folder = mkdtempSync(join(tmpdir(), "tickwright-"));
 after(() => rmSync(folder, { recursive: true }));
 
-const call = (program: string, ...words: string[]) => execFileSync(program, words, { cwd: folder, encoding: "utf8" });
-const install = (...names: string[]) => call("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...names);
+const call = (program: string, ...words: string[]) =>
+  execFileSync(program, words, { cwd: folder, encoding: "utf8" });
+const install = (...names: string[]) =>
+  call("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...names);
 
 function assertSolid([plain, local]: number[]): void {
   assert.ok(plain > 0.2 && Math.abs(local) < 0.02, `${plain} m deep under plain, and ${local} m under local`);
@@ -25,16 +27,42 @@ const tarball = call("npm", "pack", "--silent", resolve(".")).trim();
 install(`./${tarball}`, "@dimforge/rapier2d-compat@0.21");
 cpSync("test/consumer", folder, { recursive: true });
 
+test("it holds its licences, its README and no sources", () => {
+  assert.deepEqual(readdirSync(join(folder, "node_modules/tickwright")).sort(), [
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "README.md",
+    "dist",
+    "package.json",
+  ]);
+});
+
 test("with no other build of rapier.js, its types hold and a crash in Node is solid", () => {
-  const strictly = ["--strict", "--module", "preserve", "--target", "es2022", "--lib", "esnext,dom", "--outDir", "out"];
+  const strictly = [
+    "--strict",
+    "--module",
+    "preserve",
+    "--target",
+    "es2022",
+    "--lib",
+    "esnext,dom",
+    "--outDir",
+    "out",
+  ];
   call(process.execPath, resolve("node_modules/typescript/bin/tsc"), ...strictly, "node.ts");
   assertSolid(JSON.parse(call(process.execPath, "out/node.js")) as number[]);
 });
 
 test("all of it, minified and with its WebAssembly, is at most 150 kB gzipped", async (context) => {
   writeFileSync(join(folder, "all.ts"), 'import * as all from "tickwright"; console.log(all);');
-  const built = await build({ root: folder, logLevel: "error", build: { write: false, rolldownOptions: { input: join(folder, "all.ts") } } });
-  const files = (built as Rolldown.RolldownOutput).output.map((file) => (file.type === "chunk" ? file.code : file.source));
+  const built = await build({
+    root: folder,
+    logLevel: "error",
+    build: { write: false, rolldownOptions: { input: join(folder, "all.ts") } },
+  });
+  const files = (built as Rolldown.RolldownOutput).output.map((file) =>
+    file.type === "chunk" ? file.code : file.source,
+  );
   const sizes = files.map((file) => gzipSync(file, { level: 9 }).length);
   context.diagnostic(`${sizes.join(" + ")} bytes`);
   assert.ok(files.some((file) => readFileSync("dist/wasm/planner.wasm").equals(Buffer.from(file))));
@@ -52,7 +80,11 @@ test("it works under Vite, built and served, on the non-compat builds and in a w
       await page.close();
     };
     await withBuilt(folder, visit);
-    const server = await createServer({ root: folder, logLevel: "error", server: { host: "127.0.0.1", port: 0 } });
+    const server = await createServer({
+      root: folder,
+      logLevel: "error",
+      server: { host: "127.0.0.1", port: 0 },
+    });
     try {
       await visit((await server.listen()).resolvedUrls?.local[0] ?? assert.fail("Vite gave no address"));
     } finally {

@@ -33,4 +33,4 @@ execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json"], { cwd: root, 
 const compiled = readFileSync(join(root, "wasm/target", TARGET, "release/tickwright_wasm.wasm"));
 writeFileSync(join(root, "dist/wasm/planner.wasm"), shrink(compiled));
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"])
-  copyFileSync(join(repository, licence), join(root, "dist", licence));
+  copyFileSync(join(repository, licence), join(root, licence));

@@ -22,6 +22,11 @@ const NOT_REACHED =
 /** The compiler merges equal functions, so a very short one may stand for others under its name. */
 const SHORT = 600;
 
+/** Binaryen's own types leave this out. */
+const { Function: Functions } = binaryen as typeof binaryen & {
+  Function: { setBody(reference: binaryen.FunctionRef, body: binaryen.ExpressionRef): void };
+};
+
 /** Blanks each panic's file name, and the record that points at it: its address, its length, a line and a column. */
 function withoutPanicPlaces(bytes: Buffer): Buffer {
   // Binaryen's own types have this method under an older name.
@@ -49,7 +54,7 @@ export function shrink(bytes: Buffer): Uint8Array {
     const info = binaryen.getFunctionInfo(reference);
     functions.set(info.name, info);
     if (PANICS.test(info.name) || NOT_REACHED.test(info.name))
-      binaryen.Function.setBody(reference, module.unreachable());
+      Functions.setBody(reference, module.unreachable());
   }
   const isDead = (name: string) =>
     NEVER_CALLED.some((pattern) => pattern.test(name)) &&

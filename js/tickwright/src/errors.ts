@@ -1,5 +1,6 @@
 /** What tickwright throws for a wrong argument or a wrong call. The world is as it was before the call. */
 export class TickwrightError extends Error {
+  /** Tells it from other errors where `instanceof` can't, as across a worker. */
   override readonly name = "TickwrightError";
 }
 

@@ -13,6 +13,7 @@ const MOST = 16;
  * ```
  */
 export class Layers<const Name extends string = string> {
+  /** In the order of their bits. */
   readonly names: readonly Name[];
   readonly #filters: number[];
 
@@ -49,6 +50,7 @@ export class Layers<const Name extends string = string> {
     return this;
   }
 
+  /** Whether two layers collide. */
   collides(a: Name, b: Name): boolean {
     return (this.#filters[this.#index(a)] & (1 << this.#index(b))) !== 0;
   }

@@ -26,6 +26,7 @@ export interface Settings {
 /** What a body is kept solid against: all that it collides with, the level alone, or nothing. */
 export type Ccd = "all" | "level" | "off";
 
+/** What `ticker.setBodySettings` takes. */
 export interface BodySettings {
   /** Default: `"all"`. `"level"` is right for debris. A pair is kept solid only if both sides allow it. */
   readonly ccd: Ccd;

@@ -31,6 +31,7 @@ import * as Row from "./wasm/row.js";
  * ```
  */
 export class Ticker<W extends AnyWorld = AnyWorld> {
+  /** The game's own world. */
   readonly world: W;
   readonly #core: Core;
 
@@ -114,10 +115,12 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
     return this.#core.ticks;
   }
 
+  /** What the last tick did, if one has run. */
   get lastReport(): Report<W> | undefined {
     return this.#core.lastReport as Report as Report<W> | undefined;
   }
 
+  /** The settings in force, frozen. Change them with `setSettings`. */
   get settings(): Settings {
     return this.#core.settings;
   }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Policy } from "tickwright";
+import { RAPIER } from "./support/rapier.js";
 import {
   add,
   addGround,
@@ -72,14 +73,26 @@ test("a ball that rolls over a mesh's triangles touches it once", () => {
   const field = add(
     world,
     RigidBodyDesc.fixed(),
-    ColliderDesc.heightfield(20, 20, new Float32Array(441), vector(20, 1, 20), 1),
+    ColliderDesc.heightfield(
+      20,
+      20,
+      new Float32Array(441),
+      vector(20, 1, 20),
+      RAPIER.HeightFieldFlags.FIX_INTERNAL_EDGES,
+    ),
   );
   const ball = add(world, along(-8, 4).setTranslation(-8, 0.6, 0.3), ColliderDesc.ball(0.5));
   const reports = run(ticker, 120);
   assert.deepEqual(kinds(reports, ball, field), ["contact_began"]);
   const [{ point, normal, impulse }] = reports.flatMap(({ events }) => events);
-  assert.ok(Math.abs(point.y) < 0.03 && Math.abs(point.z - 0.3) < 0.1 && normal.y > 0.99, JSON.stringify({ point, normal }));
-  assert.ok(Math.abs(impulse / ball.mass() - 1.5) < 0.3, `the ball is stopped from ${impulse / ball.mass()} m/s`);
+  assert.ok(
+    Math.abs(point.y) < 0.03 && Math.abs(point.z - 0.3) < 0.1 && normal.y > 0.99,
+    JSON.stringify({ point, normal }),
+  );
+  assert.ok(
+    Math.abs(impulse / ball.mass() - 1.5) < 0.3,
+    `the ball is stopped from ${impulse / ball.mass()} m/s`,
+  );
 });
 
 test("a near miss gives no event, and a sleeper that is moved away ends its touch", () => {

@@ -18,11 +18,22 @@ async function headOn(solid: boolean): Promise<{ overlap: number; hits: number }
   const cars = [-1, 1].map((side, index) =>
     createElement(
       RigidBody,
-      { key: side, ref: refs[index], position: [0, 0, side * 5.15], linearVelocity: [0, 0, side * -30], onCollisionEnter: () => void found.hits++ },
+      {
+        key: side,
+        ref: refs[index],
+        position: [0, 0, side * 5.15],
+        linearVelocity: [0, 0, side * -30],
+        onCollisionEnter: () => {
+          found.hits++;
+        },
+      },
       createElement(CuboidCollider, { args: [0.9, 0.6, 2.2] }),
     ),
   );
-  const physics = createElement(Physics, { gravity: [0, 0, 0], children: [solid && createElement(SolidCrashes, { key: "solid" }), ...cars] });
+  const physics = createElement(Physics, {
+    gravity: [0, 0, 0],
+    children: [solid && createElement(SolidCrashes, { key: "solid" }), ...cars],
+  });
   const page = await renderer.create(createElement(StrictMode, null, physics));
   while (!refs[0].current) await renderer.act(() => setTimeout(10));
   for (let frame = 0; frame < 12; frame++) {

@@ -13,7 +13,8 @@ export class View {
     sun.position.set(2, 4, -3);
     this.#scene.background = new THREE.Color("#a8cbe8");
     this.#scene.add(sun, new THREE.AmbientLight("white", 1));
-    for (let z = -290; z < 300; z += 12) this.add({ size: [0.2, 0.02, 4], colour: "white" }).position.set(0, 0, z);
+    for (let z = -290; z < 300; z += 12)
+      this.add({ size: [0.2, 0.02, 4], colour: "white" }).position.set(0, 0, z);
     document.body.append(this.#renderer.domElement);
     const resize = () => {
       this.#renderer.setSize(innerWidth, innerHeight);
@@ -25,7 +26,10 @@ export class View {
   }
 
   add({ size, colour }: Pick<Thing, "size" | "colour">): THREE.Object3D {
-    const mesh = new THREE.Mesh(new THREE.BoxGeometry(...size), new THREE.MeshLambertMaterial({ color: colour }));
+    const mesh = new THREE.Mesh(
+      new THREE.BoxGeometry(...size),
+      new THREE.MeshLambertMaterial({ color: colour }),
+    );
     this.#scene.add(mesh);
     return mesh;
   }

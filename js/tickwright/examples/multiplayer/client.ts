@@ -10,7 +10,8 @@ const ticker = new Ticker(RAPIER, world);
 const tally = { confirmed: 0, crashes: 0, corrections: 0, largest: 0 };
 let predictor: Predictor<RAPIER.World, Push> | undefined;
 
-const show = (id: string, text: string | number) => document.getElementById(id)?.replaceChildren(String(text));
+const show = (id: string, text: string | number) =>
+  document.getElementById(id)?.replaceChildren(String(text));
 const keys = new Set<string>();
 const axis = (less: string, more: string) => Number(keys.has(more)) - Number(keys.has(less));
 addEventListener("keydown", ({ code }) => keys.add(code));

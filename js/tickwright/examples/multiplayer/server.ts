@@ -23,8 +23,14 @@ function send(socket: WebSocket, message: ToClient): void {
 
 function parse(text: string): ToServer | undefined {
   try {
-    const { number, push: { x, z } } = JSON.parse(text) as ToServer;
-    const valid = Number.isSafeInteger(number) && number > 0 && [x, z].every((part) => Number.isFinite(part) && Math.abs(part) <= 1);
+    const {
+      number,
+      push: { x, z },
+    } = JSON.parse(text) as ToServer;
+    const valid =
+      Number.isSafeInteger(number) &&
+      number > 0 &&
+      [x, z].every((part) => Number.isFinite(part) && Math.abs(part) <= 1);
     return valid ? { number, push: { x, z } } : undefined;
   } catch {
     return undefined;
@@ -63,7 +69,8 @@ setInterval(() => {
   });
   last = now;
   if (!reports.some(({ tick }) => tick % 3 === 0)) return;
-  for (const { socket, applied } of players.values()) send(socket, { state: serverState(ticker, cars, applied) });
+  for (const { socket, applied } of players.values())
+    send(socket, { state: serverState(ticker, cars, applied) });
 }, 4);
 
 const root = fileURLToPath(new URL(".", import.meta.url));

@@ -14,11 +14,13 @@ import { notFinite, scale } from "./numbers.js";
 import { Patient } from "./patient.js";
 import { needlessCcd, tunnelling } from "./speed.js";
 
+/** What `doctor` may be told of the game. */
 export interface DoctorOptions<W extends AnyWorld> {
   /** The game's layers, for their names. */
   readonly layers?: Layers;
   /** What to call a body. Default: `body` and the index in its handle. */
   readonly name?: (body: BodyOf<W>) => string;
+  /** Rules to leave out. */
   readonly silence?: readonly Rule[];
 }
 
@@ -28,7 +30,7 @@ const SEVERITIES = ["error", "warning", "note"];
 export function doctor<W extends AnyWorld>(ticker: Ticker<W>, options: DoctorOptions<W> = {}): Finding<W>[] {
   const { mirror: own, settings } = Core.of(ticker);
   checkKeys("options", options, ["layers", "name", "silence"]);
-  const { name = ({ handle }) => `body ${indexOf(handle)}`, silence = [] } = options;
+  const { name = ({ handle }: { handle: number }) => `body ${indexOf(handle)}`, silence = [] } = options;
   check(
     options.layers === undefined || options.layers instanceof Layers,
     "layers",
@@ -56,7 +58,7 @@ export function doctor<W extends AnyWorld>(ticker: Ticker<W>, options: DoctorOpt
       SEVERITIES.indexOf(severity) * RULES.length + RULES.indexOf(rule);
     return found
       .filter(({ rule }) => !silence.includes(rule))
-      .sort((a, b) => rank(a) - rank(b) || b.value - a.value) as Finding[] as Finding<W>[];
+      .sort((a, b) => rank(a) - rank(b) || b.value - a.value) as unknown as Finding<W>[];
   } finally {
     mirror.scene.free();
   }

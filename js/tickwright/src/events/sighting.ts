@@ -28,7 +28,11 @@ export interface Taken {
 export function sight(taken: Taken, pair: Pair, likely: boolean): Sighting | undefined {
   const { world, space, scene } = taken.mirror;
   const [a, b] = pair;
-  const [sum, normal, point] = [[0, 0, 0], [0, 0, 0], [0, 0, 0]];
+  const [sum, normal, point] = [
+    [0, 0, 0],
+    [0, 0, 0],
+    [0, 0, 0],
+  ];
   const found = { impulse: 0, weights: 0, rank: -Infinity, gap: Infinity, solved: false };
   world.narrowPhase.contactPair(a.collider.handle, b.collider.handle, world.bodies, (manifold, flipped) => {
     const [points, solved] = [manifold.numContacts(), manifold.numSolverContacts()];
@@ -58,20 +62,30 @@ export function sight(taken: Taken, pair: Pair, likely: boolean): Sighting | und
   if (found.weights === 0) return undefined;
   const impulse = found.solved || !likely ? found.impulse : momentumGiven(taken, pair, normal);
   const centre = [sum[0] / found.weights, sum[1] / found.weights, sum[2] / found.weights];
-  return { touching: impulse > 0 || found.gap <= 0, impulse, point: space.vector(centre, 0), normal: space.vector(normal, 0) };
+  return {
+    touching: impulse > 0 || found.gap <= 0,
+    impulse,
+    point: space.vector(centre, 0),
+    normal: space.vector(normal, 0),
+  };
 }
 
 /**
  * Where a pair touches on several triangles or parts, Rapier solves merged contacts that rapier.js does not show.
  * The impulse is then taken from the change in the bodies' momentum along the normal.
  */
-function momentumGiven({ mirror: { scene, space }, dt }: Taken, pair: Pair, normal: readonly number[]): number {
+function momentumGiven(
+  { mirror: { scene, space }, dt }: Taken,
+  pair: Pair,
+  normal: readonly number[],
+): number {
   const changes = pair.flatMap((collider, side) => {
     const entry = dynamicParent(collider);
     if (!entry) return [];
     const [row, now] = [scene.read(entry.index, 0, Row.LENGTH), [0, 0, 0]];
     space.putVector(now, 0, entry.body.linvel(space.scratch));
-    const unpushed = (axis: number) => (entry.awake ? row[Row.VELOCITY + axis] + row[Row.ACCELERATION + axis] * dt : 0);
+    const unpushed = (axis: number) =>
+      entry.awake ? row[Row.VELOCITY + axis] + row[Row.ACCELERATION + axis] * dt : 0;
     const along = normal.reduce((total, part, axis) => total + part * (now[axis] - unpushed(axis)), 0);
     return Math.max(side === 0 ? -along : along, 0) * entry.body.mass();
   });

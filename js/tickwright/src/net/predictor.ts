@@ -2,7 +2,7 @@ import { Core } from "../core.js";
 import { check, checkFunction, checkKeys, checkLength } from "../errors.js";
 import { checkBody } from "../rapier/checks.js";
 import { readState, writeState } from "../rapier/space.js";
-import { DYNAMIC, KINEMATIC, type RigidBody } from "../rapier/types.js";
+import type { RigidBody } from "../rapier/types.js";
 import type { Ticker } from "../ticker.js";
 import type { AnyWorld, BodyOf, Pose } from "../types.js";
 import { carried } from "../wasm/motion.js";
@@ -11,6 +11,7 @@ import { distance, mismatch, type Moment, putBack, takeMoment } from "./moments.
 import { type BodyId, checkBodyMap, checkServerState, type ServerState } from "./server-state.js";
 import { Smoothing } from "./smoothing.js";
 
+/** What a `Predictor` needs to know of the game. */
 export interface PredictorOptions<W extends AnyWorld, Input> {
   /** The bodies that the server tells of. The game may add and delete entries as it goes. */
   readonly bodies: ReadonlyMap<BodyId, BodyOf<W>>;
@@ -22,6 +23,7 @@ export interface PredictorOptions<W extends AnyWorld, Input> {
   readonly radius?: number;
   /** The seconds in which a drawn error shrinks to about a third; 0 shows corrections at once. Default: 0.1. */
   readonly smoothing?: number;
+  /** Called from `predict` after each replay. */
   readonly onCorrection?: (correction: Correction) => void;
 }
 
@@ -83,7 +85,7 @@ export class Predictor<W extends AnyWorld, Input> {
    * gives false for one that is late or doubled.
    */
   receive(state: ServerState): boolean {
-    const own = checkServerState(this.#core.usable().mirror.space, state);
+    const own = checkServerState(this.#core.usable().mirror.space.dimensions, state);
     check(
       own.input <= this.#inputs,
       "state.input",
@@ -185,16 +187,17 @@ export class Predictor<W extends AnyWorld, Input> {
 
   /** Turns far bodies into proxies and near proxies into bodies. Gives whether any came to be simulated. */
   #sortOut(told: Moment, centre: Float32Array): boolean {
-    const radius = this.#radius * this.#core.mirror.world.lengthUnit;
+    const { rapier, world } = this.#core.mirror;
+    const radius = this.#radius * world.lengthUnit;
     let joined = false;
     for (const [body, { state }] of told) {
       if (this.#proxies.has(body) && distance(state, centre) < radius) {
         this.#proxies.delete(body);
-        body.setBodyType(DYNAMIC, true);
+        body.setBodyType(rapier.RigidBodyType.Dynamic, true);
         joined = true;
       } else if (body.isDynamic() && distance(state, centre) > radius * HYSTERESIS) {
         this.#proxies.add(body);
-        body.setBodyType(KINEMATIC, true);
+        body.setBodyType(rapier.RigidBodyType.KinematicVelocityBased, true);
       }
     }
     return joined;

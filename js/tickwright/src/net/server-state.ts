@@ -1,7 +1,7 @@
 import { Core } from "../core.js";
 import { check, checkCount, isObject } from "../errors.js";
 import { checkBody } from "../rapier/checks.js";
-import { readState, type Space } from "../rapier/space.js";
+import { readState } from "../rapier/space.js";
 import type { Ticker } from "../ticker.js";
 import type { AnyWorld, BodyOf } from "../types.js";
 import * as Row from "../wasm/row.js";
@@ -46,7 +46,7 @@ export function serverState<W extends AnyWorld>(
 const LARGEST = 1e9;
 
 /** A copy of a state from any sender, or an error that names the first thing wrong with it. */
-export function checkServerState(space: Space, state: unknown): ServerState {
+export function checkServerState(dimensions: 2 | 3, state: unknown): ServerState {
   check(isObject(state), "the state", "what serverState gives, parsed", state);
   checkCount("state.tick", state.tick, 0, Number.MAX_SAFE_INTEGER);
   checkCount("state.input", state.input, 0, Number.MAX_SAFE_INTEGER);
@@ -74,7 +74,7 @@ export function checkServerState(space: Space, state: unknown): ServerState {
     });
     const norm = Math.hypot(...own.slice(Row.ROTATION, Row.VELOCITY));
     check(
-      space.dimensions === 2 || Math.abs(norm - 1) < 0.01,
+      dimensions === 2 || Math.abs(norm - 1) < 0.01,
       `the length of the rotation in ${name}.numbers`,
       "1",
       norm,

@@ -4,8 +4,10 @@ import type { Report } from "../rapier/types.js";
 import type { Ticker } from "../ticker.js";
 import type { AnyWorld, BodyOf, Snapshot } from "../types.js";
 import * as Row from "../wasm/row.js";
-import { STATE_AT, stateHash, stateWords, WORDS } from "./hash.js";
+import { stateHash } from "./hash.js";
+import { STATE_AT, stateWords, WORDS } from "./words.js";
 
+/** How `syncTest` plays the game. */
 export interface SyncTestOptions<State> {
   /** How many ticks to run. Default: 600. */
   readonly ticks?: number;
@@ -20,14 +22,17 @@ export interface SyncTestOptions<State> {
 /** The first thing that came out another way the second time. */
 export interface Desync<W extends AnyWorld = AnyWorld> {
   readonly tick: number;
+  /** `"bodies"` means that the sets of bodies differ, and `"report"` that only steps or events do. */
   readonly field: "bodies" | "sleep" | "translation" | "rotation" | "velocity" | "spin" | "report";
   readonly body: BodyOf<W> | undefined;
 }
 
+/** What `syncTest` found. */
 export interface SyncTestResult<W extends AnyWorld = AnyWorld> {
   readonly rollbacks: number;
   /** Of the world as it was left. */
   readonly hash: string;
+  /** Missing if every replay matched. */
   readonly desync: Desync<W> | undefined;
 }
 

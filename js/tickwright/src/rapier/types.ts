@@ -22,11 +22,10 @@ export type Party = Public.Party<Module.World>;
 export type Report = Public.Report<Module.World>;
 export type TickEvent = Public.TickEvent<Module.World>;
 
-/** The values of `RigidBodyType`. */
+/** Values of `RigidBodyType`. */
 export const DYNAMIC = 0;
 export const FIXED = 1;
 export const DRIVEN = 2;
-export const KINEMATIC = 3;
 export const SOFT_FRAME = 4;
 
 const handleBits = new Float64Array(1);

@@ -20,7 +20,8 @@ export class Copy {
     const { rapier, space, scene, world } = this.main;
     const { collider, parent } = entry;
     // The shape is shared and not rebuilt, and it weighs nothing: its body has the original's mass.
-    const shape = { intoRaw: () => world.colliders.raw.coShape(collider.handle) } as Shape;
+    const shape = Object.create(rapier.Shape.prototype) as Shape;
+    shape.intoRaw = () => world.colliders.raw.coShape(collider.handle);
     const desc = new rapier.ColliderDesc(shape)
       .setDensity(0)
       .setFriction(collider.friction())

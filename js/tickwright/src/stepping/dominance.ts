@@ -1,7 +1,6 @@
 import { type BodyEntry, dynamicParent, type Pair } from "../mirror/entries.js";
 import { isJointed } from "../mirror/joints.js";
 import type { Mirror } from "../mirror/mirror.js";
-import { DYNAMIC, KINEMATIC } from "../rapier/types.js";
 import * as Row from "../wasm/row.js";
 
 /**
@@ -11,7 +10,7 @@ import * as Row from "../wasm/row.js";
  * Gives the function that undoes this after the step.
  */
 export function letDominantStrike(
-  { world, scene, space }: Mirror,
+  { rapier, world, scene, space }: Mirror,
   blows: readonly Pair[],
   dt: number,
 ): () => void {
@@ -35,13 +34,13 @@ export function letDominantStrike(
     if (yielding.has(entry) || isJointed(world, entry.body.handle) || !entry.body.isMoving()) {
       unyielding.delete(entry);
     } else {
-      entry.body.setBodyType(KINEMATIC, false);
+      entry.body.setBodyType(rapier.RigidBodyType.KinematicVelocityBased, false);
       entry.body.setDominanceGroup(lower);
     }
   }
   return () => {
     for (const [{ body, index }, { own }] of unyielding) {
-      body.setBodyType(DYNAMIC, false);
+      body.setBodyType(rapier.RigidBodyType.Dynamic, false);
       body.setDominanceGroup(own);
       const velocity = [0, 0, 0];
       space.putVector(velocity, 0, body.linvel());

@@ -85,7 +85,8 @@ export class Planned implements Pace {
       (own.numSolverIterations * dt) / rules.dt,
       Math.min(spinRate * dt, MAX_TURN) / SUBSTEP_TURN,
     );
-    const cold = mirror.world.impulseJoints.len() > 0 ? JOINTED : { passes: COLD_PASSES, stabilization: COLD_PASSES };
+    const cold =
+      mirror.world.impulseJoints.len() > 0 ? JOINTED : { passes: COLD_PASSES, stabilization: COLD_PASSES };
     // A group that is short of steps takes fewer passes too.
     const share = this.#cold || struck ? (capped ? 0.5 : 1) : 0;
     this.#cold = struck;
@@ -115,7 +116,8 @@ export class Planned implements Pace {
       this.#softCcd.takeBack();
       yieldAgain();
       for (const one of this.fast.filter(({ gap }) => gap < -2 * limits.tolerance)) {
-        if (!sight({ mirror, dt, prediction: limits.prediction }, one.pair, true)?.impulse) this.#unstoppable.add(keyOf(one));
+        if (!sight({ mirror, dt, prediction: limits.prediction }, one.pair, true)?.impulse)
+          this.#unstoppable.add(keyOf(one));
       }
     };
   }

@@ -24,7 +24,7 @@ async function load(source: Source): Promise<void> {
   try {
     const contents = await (named ? read(source) : Promise.resolve(source));
     const compiled =
-      contents instanceof WebAssembly.Module ? contents : await WebAssembly.compile(contents as BufferSource);
+      contents instanceof WebAssembly.Module ? contents : await WebAssembly.compile(contents);
     install(new Module(await WebAssembly.instantiate(compiled)));
   } catch (cause) {
     loading = undefined;

@@ -114,7 +114,11 @@ export class Scene {
   /** Takes a point in a collider's frame to where it is in the world now. */
   toWorld(id: number, point: number[]): void {
     const [x, y, z] = point;
-    point.splice(0, 3, ...this.#module.answer(this.#call.toWorld(this.#scene, this.#module.exchange, id, x, y, z)));
+    point.splice(
+      0,
+      3,
+      ...this.#module.answer(this.#call.toWorld(this.#scene, this.#module.exchange, id, x, y, z)),
+    );
   }
 
   /** `keys` has a time and then a pose for each key. */

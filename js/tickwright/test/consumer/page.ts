@@ -8,4 +8,6 @@ const fromWorker = new Promise((resolve, reject) => {
   worker.onerror = reject;
 });
 const results = await Promise.all([headOn(RAPIER2), headOn(RAPIER3), fromWorker]);
-document.body.append(Object.assign(document.createElement("output"), { textContent: JSON.stringify(results) }));
+document.body.append(
+  Object.assign(document.createElement("output"), { textContent: JSON.stringify(results) }),
+);

@@ -1,5 +1,5 @@
 import { energy, type Engine, HZ, overlap, spinMomentum, type State } from "./boxes.js";
-import type { Case } from "./traffic.js";
+import { approach, type Case } from "./traffic.js";
 
 const TICKS = 36;
 
@@ -86,4 +86,18 @@ export function judgeAll(engine: Engine, cases: readonly Case[]): Row[] {
 
 export function fallsShort({ overlap: depth, wrong, unphysical }: Row): boolean {
   return !(depth <= 0.02) || wrong > 0 || unphysical > 0;
+}
+
+/** The fastest that two cars with no restitution fly apart after a square head-on at up to 100 m/s. */
+export function rebound(engine: Engine): number {
+  let fastest = 0;
+  for (const closing of [10, 30, 60, 100]) {
+    for (let round = 0; round < 16; round++) {
+      const simulation = engine(approach({ closing, phase: (round >> 1) / 8, heading: (round % 2) * 0.65 }));
+      for (let tick = 0; tick < TICKS; tick++) simulation.tick();
+      fastest = Math.max(fastest, simulation.state(0).velocity.distanceTo(simulation.state(1).velocity));
+      simulation.free();
+    }
+  }
+  return fastest;
 }
