@@ -83,6 +83,8 @@ test("it works under Vite, built and served, on the non-compat builds and in a w
     const server = await createServer({
       root: folder,
       logLevel: "error",
+      // Bundled ahead, the non-compat builds lose their WebAssembly, with or without tickwright.
+      optimizeDeps: { exclude: ["@dimforge/rapier2d", "@dimforge/rapier3d"] },
       server: { host: "127.0.0.1", port: 0 },
     });
     try {
