@@ -6,7 +6,7 @@ import { judgeAll, rebound, type Row } from "../test/support/judge.js";
 import { bare } from "../test/support/rapier.js";
 import { grid, town } from "../test/support/traffic.js";
 import { CONTENDERS } from "./contenders.js";
-import { costs, mean } from "./timing.js";
+import { costs, loading, mean } from "./timing.js";
 
 const USAGE = `usage: npm run bench -- [--only grid|town] [--rounds N] [CONTENDER...]
 contenders: ${Object.keys(CONTENDERS).join(", ")}`;
@@ -59,13 +59,22 @@ function printTown(engines: ReadonlyMap<string, Engine>, rounds: number): void {
   const others = [...engines].filter(([, engine]) => engine !== bare);
   const all = [bare, ...others.map(([, engine]) => engine)];
   const [calm, crashing] = [0, 20].map((crashes) => costs(all, town(1000, crashes), rounds));
-  printHead("contender", "calm, ms", "ratio", "20 crashes, ms", "ratio", "ticks cut", "their ratio");
+  printHead(
+    "contender",
+    "calm, ms",
+    "ratio",
+    "20 crashes, ms",
+    "ratio",
+    "ticks cut",
+    "their ratio",
+    "loading, ms",
+  );
   ["step", ...others.map(([name]) => name)].forEach((name, index) => {
     const cells = [calm, crashing].flatMap((run) => [mean(run[index]), mean(run[index]) / mean(run[0])]);
     const isCut = (tick: number) => crashing[index].steps[tick] > 1;
     const cut = crashing[index].steps.filter((steps) => steps > 1).length;
     const ratio = cut > 0 ? (mean(crashing[index], isCut) / mean(crashing[0], isCut)).toFixed(2) : "";
-    printRow(name, ...cells.map((cell) => cell.toFixed(2)), cut, ratio);
+    printRow(name, ...cells.map((cell) => cell.toFixed(2)), cut, ratio, loading(calm[index]).toFixed(0));
   });
 }
 

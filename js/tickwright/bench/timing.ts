@@ -32,8 +32,15 @@ export function costs(engines: readonly Engine[], boxes: readonly Box[], rounds:
   return found;
 }
 
-/** The mean of the times, or of those of the `chosen` ticks. */
+/** Each engine meets every body and contact for the first time in these ticks, which are told apart. */
+const LOADING = 2;
+
+export function loading({ times }: Cost): number {
+  return times.slice(0, LOADING).reduce((sum, time) => sum + time);
+}
+
+/** The mean of the times after loading, or of those of the `chosen` ticks. */
 export function mean({ times }: Cost, chosen: (tick: number) => boolean = () => true): number {
-  const kept = times.filter((_, tick) => chosen(tick));
+  const kept = times.filter((_, tick) => tick >= LOADING && chosen(tick));
   return kept.reduce((sum, time) => sum + time, 0) / kept.length;
 }

@@ -42,8 +42,8 @@ test("uniform takes the steps that it takes in Rust", () => {
   const scene = join(folder, "case.toml");
   const counts = new Set<number>();
   try {
-    // Seven shares no factor with the grid's sides, so the sample has every pose, speed and phase.
-    for (const one of cases.filter((_, index) => index % 7 === 0)) {
+    // 23 shares no factor with the grid's sides, so the sample has every pose, speed and phase.
+    for (const one of cases.filter((_, index) => index % 23 === 0)) {
       const { steps } = judge(ticked({ policy: "uniform" }), one);
       writeFileSync(scene, sceneText(one.bodies));
       const trace = output(

@@ -4,9 +4,12 @@ use super::Scene;
 use super::planner::{self, Mover, Travel};
 use crate::exchange::Answer;
 
+/// Takes a pair's ids, its movers, and whether one of them is the level.
+type Visit<'a> = dyn FnMut([f32; 2], [&Mover; 2], bool) + 'a;
+
 impl Scene {
     /// Visits the pairs that are kept solid, and of which one at least is swift.
-    fn visit_swift(&self, visit: &mut dyn FnMut([f32; 2], [&Mover; 2], bool)) {
+    fn visit_swift(&self, visit: &mut Visit) {
         for &ids in &self.pairs {
             if let Some([a, b]) = self.both(ids)
                 && (a.swift || b.swift)
