@@ -16,4 +16,5 @@ export const CONTENDERS: Record<string, () => Engine | Promise<Engine>> = {
   "jolt-cast-4": async () => (await jolt())({ linearCast: true, steps: 4 }),
   havok: async () => (await havok())(),
   "havok-4": async () => (await havok())({ steps: 4 }),
+  "havok-16": async () => (await havok())({ steps: 16 }),
 };

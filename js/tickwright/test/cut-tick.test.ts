@@ -231,3 +231,24 @@ test("a body whose numbers are not finite stops no other", () => {
   add(world, along(30), cube()).addForce(vector(Infinity, 0, 0), true);
   assert.ok(deepest(ticker, 8, a, b) < 0.02);
 });
+
+test("a body from a pool is solid in the tick that it is enabled, but for a collider that is itself disabled", () => {
+  const strike = (policy: "plain" | "local", wait: number) => {
+    const { world, ticker } = space({ policy });
+    const target = add(world, along(0), cube());
+    const pooled = add(world, along(-50), cube(), cube(3).setEnabled(false));
+    pooled.setEnabled(false);
+    run(ticker, 3);
+    pooled.setEnabled(true);
+    pooled.setTranslation(vector(-1.5 - wait, 0, 0), true);
+    pooled.setLinvel(vector(60, 0, 0), true);
+    const depth = deepest(ticker, wait + 3, pooled, target);
+    assert.ok(!pooled.collider(1).isEnabled());
+    return { depth, speed: target.linvel().x };
+  };
+  for (const wait of [0, 5]) {
+    assert.ok(strike("plain", wait).depth > 0.2);
+    const { depth, speed } = strike("local", wait);
+    assert.ok(depth < 0.02 && Math.abs(speed - 30) < 0.1, `${depth} m deep, and left at ${speed} m/s`);
+  }
+});

@@ -15,6 +15,7 @@ export class View {
     this.#scene.add(sun, new THREE.AmbientLight("white", 1));
     for (let z = -290; z < 300; z += 12)
       this.add({ size: [0.2, 0.02, 4], colour: "white" }).position.set(0, 0, z);
+    this.add({ size: [900, 0.1, 900], colour: "#6f9a58" }).position.set(0, -0.6, 0);
     document.body.append(this.#renderer.domElement);
     const resize = () => {
       this.#renderer.setSize(innerWidth, innerHeight);

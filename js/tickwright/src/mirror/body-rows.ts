@@ -10,6 +10,23 @@ export function canMove({ enabled, kind }: BodyEntry): boolean {
   return enabled && kind !== FIXED && kind !== SOFT_FRAME;
 }
 
+/**
+ * The colliders of a body that has been enabled stay disabled and weightless until the next step, which is too
+ * late to plan for them. This does the same sooner.
+ */
+export function revive({ body, colliders }: BodyEntry): void {
+  if (!body.isEnabled()) return;
+  for (const { collider } of colliders) {
+    if (collider.isEnabled()) continue;
+    // This call has no effect on one that is disabled only with its body, and nothing else tells the two apart.
+    collider.setEnabled(true);
+    const withBody = !collider.isEnabled();
+    collider.setEnabled(false);
+    if (withBody) collider.setEnabled(true);
+  }
+  body.recomputeMassPropertiesFromColliders();
+}
+
 /** Reads what the entry's marks name, and the velocities of a body that is awake. */
 export function readBody(
   space: Space,

@@ -1,10 +1,10 @@
 import { type Space } from "../rapier/space.js";
 import { type Collider, FIXED, indexOf, type Rapier, type RigidBody, type World } from "../rapier/types.js";
-import { EDITED, FORCED, MOVED, RESHAPED, type Watch } from "../rapier/watch.js";
+import { EDITED, FORCED, MOVED, RESHAPED, REVIVED, type Watch } from "../rapier/watch.js";
 import type { Ccd } from "../settings.js";
 import * as Row from "../wasm/row.js";
 import type { Scene } from "../wasm/scene.js";
-import { canMove, readBody } from "./body-rows.js";
+import { canMove, readBody, revive } from "./body-rows.js";
 import { readTraits } from "./collider-traits.js";
 import type { BodyEntry, ColliderEntry, Pair } from "./entries.js";
 import { excusedPairs } from "./joints.js";
@@ -151,9 +151,13 @@ export class Mirror {
       const { marks, later } = entry;
       entry.marks |= later;
       entry.later = this.origin ? 0 : marks & EDITED;
+      if (marks & REVIVED) revive(entry);
       readBody(space, gravity, entry, rows, scene.row(index));
       if (marks & EDITED || (marks & MOVED && entry.kind === FIXED)) {
         for (const collider of entry.colliders) edited.add(collider);
+      } else if (later & EDITED) {
+        // A body that was enabled unseen has had its colliders enabled by the step since.
+        for (const collider of entry.colliders) if (!collider.enabled) edited.add(collider);
       }
       entry.marks = 0;
     }

@@ -6,6 +6,8 @@ import { indexOf, type World } from "./types.js";
 /** Marks on a body. */
 export const MOVED = 1;
 export const FORCED = 2;
+/** It was disabled, and has been enabled. */
+export const REVIVED = 32;
 /** On a body or a collider. */
 export const EDITED = 4;
 /** On a collider. */
@@ -42,10 +44,11 @@ function wrapped(prototype: Record<string, Method>, marks: Marks): object {
   for (const name of Object.getOwnPropertyNames(prototype)) {
     const mark = marks.find(([setters]) => setters.test(name))?.[1];
     if (mark === undefined) continue;
-    const original = prototype[name];
+    const [original, enables] = [prototype[name], name === "rbSetEnabled"];
     child[name] = function (...parameters) {
+      const revived = enables && parameters[1] && !prototype.rbIsEnabled.call(this, parameters[0]);
       const result = original.apply(this, parameters);
-      this[LISTENER](parameters[0] as number, mark);
+      this[LISTENER](parameters[0] as number, revived ? mark | REVIVED : mark);
       return result;
     };
   }

@@ -28,7 +28,10 @@ export function localTick(mirror: Mirror, rules: Rules, ledgers: Ledgers): Run |
   for (const pair of fast) crashes.gather(pair);
   const mild = preparePiles(crashes, fast);
   const run = new Run();
-  if (!runGroups(crashes, ledgers, run)) return undefined;
+  if (!runGroups(crashes, ledgers, run)) {
+    mirror.scene.keepChanges();
+    return undefined;
+  }
 
   const groups = [...crashes.groups];
   const outcomes = groups.flatMap(({ outcome }) => outcome ?? []);

@@ -39,6 +39,7 @@ export interface SceneExports {
     speed: number,
     spin: number,
   ): void;
+  keepChanges(scene: number): void;
   fastPairs(scene: number, exchange: number, turn: number): number;
   uniformPairs(scene: number, exchange: number): number;
   nearPairs(scene: number, exchange: number, slop: number): number;

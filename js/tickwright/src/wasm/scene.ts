@@ -74,6 +74,11 @@ export class Scene {
     this.#call.survey(this.#scene, time, limits.tolerance, limits.prediction, speedCap, spinCap);
   }
 
+  /** For a second survey before the same step. */
+  keepChanges(): void {
+    this.#call.keepChanges(this.#scene);
+  }
+
   fastPairs(turn: number): Float32Array {
     return this.#module.answer(this.#call.fastPairs(this.#scene, this.#module.exchange, turn));
   }

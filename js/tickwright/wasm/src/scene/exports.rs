@@ -98,6 +98,11 @@ extern "C" fn near_pairs(scene: &mut Scene, exchange: &mut Exchange, slop: f32) 
     exchange.answer(&mut |out| scene.near_pairs(slop, out))
 }
 
+#[unsafe(export_name = exported!("keepChanges"))]
+extern "C" fn keep_changes(scene: &mut Scene) {
+    scene.keep_changes();
+}
+
 #[unsafe(export_name = exported!("sensedPairs"))]
 extern "C" fn sensed_pairs(scene: &Scene, exchange: &mut Exchange) -> *const f32 {
     exchange.answer(&mut |out| scene.sensed_pairs(out))

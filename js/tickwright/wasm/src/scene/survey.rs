@@ -60,6 +60,16 @@ impl Scene {
         self.find_pairs();
     }
 
+    /// Has the next survey see the changes that the last one saw.
+    pub(super) fn keep_changes(&mut self) {
+        for (row, body) in self.rows.iter_mut().zip(&self.bodies) {
+            row.changed = body.active.into();
+        }
+        for collider in self.colliders.iter_mut().flatten() {
+            collider.changed = collider.active;
+        }
+    }
+
     fn place_colliders(&mut self) {
         self.swept.clear();
         let mut resting = 0;
