@@ -118,5 +118,5 @@ fn run(plan: &Plan, contender: Contender, timed: bool, measurement: &mut Measure
         measurement.cut += usize::from(cut);
         measurement.capped += usize::from(capped);
     }
-    measurement.hash = state_hash(&world);
+    measurement.hash = state_hash(&world.bodies);
 }

@@ -1,8 +1,10 @@
 use std::path::PathBuf;
 
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand};
 use tickwright::Policy;
 use tickwright::tuning::Rule;
+use tickwright_scene::SceneSettings;
 
 use crate::frames::FrameRate;
 
@@ -34,6 +36,28 @@ pub enum Command {
     Report(Report),
     /// List the built-in scenes, or print one as TOML
     Scenes(Scenes),
+    /// Print a JSON Schema of the scene format, for editors
+    Schema {
+        /// Print it on one line
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a script that completes this command in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Access {
+    /// Let a glTF file also read buffers in or below this folder; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    pub allow_folder: Vec<PathBuf>,
+}
+
+fn ticks() -> RangedU64ValueParser {
+    RangedU64ValueParser::new().range(..=SceneSettings::MAX_TICKS)
 }
 
 #[derive(Args)]
@@ -41,8 +65,10 @@ pub struct Subject {
     /// A .toml, .gltf or .glb file, or the name of a built-in scene
     pub scene: PathBuf,
     /// How many ticks to run [default: the scene's own number, or five seconds]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = ticks())]
     pub ticks: Option<u64>,
+    #[command(flatten)]
+    pub access: Access,
 }
 
 #[derive(Args)]
@@ -130,6 +156,8 @@ pub struct Patient {
     /// The same, in ticks
     #[arg(long, value_name = "N", allow_negative_numbers = true, conflicts_with = "seconds")]
     pub ticks: Option<u64>,
+    #[command(flatten)]
+    pub access: Access,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -199,6 +227,8 @@ pub struct Report {
 pub struct Scenes {
     /// The scene to print
     pub name: Option<PathBuf>,
+    #[command(flatten)]
+    pub access: Access,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

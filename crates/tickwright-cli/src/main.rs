@@ -3,6 +3,7 @@
 mod arguments;
 mod compare;
 mod doctor;
+mod editors;
 mod failure;
 mod frames;
 mod output;
@@ -25,9 +26,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tickwright_scene::Scene;
+use tickwright_scene::{Loader, Scene};
 
-use arguments::{Arguments, Command};
+use arguments::{Access, Arguments, Command};
 use failure::Failure;
 
 fn main() -> ExitCode {
@@ -41,6 +42,8 @@ fn main() -> ExitCode {
         Command::Tune(arguments) => tune::tune(&arguments),
         Command::Report(arguments) => report::report(&arguments),
         Command::Scenes(arguments) => scenes::scenes(&arguments),
+        Command::Schema { json } => editors::schema(json),
+        Command::Completions { shell } => editors::completions(shell),
     };
     match result {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
@@ -53,8 +56,8 @@ fn main() -> ExitCode {
 }
 
 /// Loads a scene, and shows its warnings.
-fn open_scene(path: &Path) -> Result<Scene, Failure> {
-    let loaded = tickwright_scene::load(path)?;
+fn open_scene(path: &Path, access: &Access) -> Result<Scene, Failure> {
+    let loaded = access.allow_folder.iter().fold(Loader::default(), Loader::allow_folder).load(path)?;
     for warning in &loaded.warnings {
         terminal::complain("warning", &format!("{}: {warning}", path.display()));
     }

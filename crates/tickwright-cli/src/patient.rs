@@ -20,7 +20,7 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     /// Without `usual_seconds`, a run is as long as the scene unless the user says otherwise.
     pub fn open(arguments: &'a Patient, usual_seconds: Option<f64>) -> Result<Self, Failure> {
-        let mut scene = crate::open_scene(&arguments.scene)?;
+        let mut scene = crate::open_scene(&arguments.scene, &arguments.access)?;
         let settings = &mut scene.settings;
         settings.policy = arguments.policy.unwrap_or(settings.policy);
         let asked = arguments.seconds.or(arguments.ticks.map(|ticks| ticks as f64 / settings.hz));

@@ -22,7 +22,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let outputs =
         [("--trace", &arguments.trace), ("--frames", &arguments.frames), ("--record", &arguments.record)];
     let streaming = output::check(&outputs, path, arguments.timing || arguments.json)?;
-    let mut scene = crate::open_scene(path)?;
+    let mut scene = crate::open_scene(path, &arguments.subject.access)?;
     scene.settings.policy = arguments.policy.unwrap_or(scene.settings.policy);
     if arguments.timing && arguments.trace.is_none() {
         tally::bare_if_plain(&mut scene);

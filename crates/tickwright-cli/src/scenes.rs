@@ -12,11 +12,12 @@ use crate::terminal;
 pub fn scenes(arguments: &Scenes) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     match (&arguments.name, arguments.json) {
-        (Some(name), true) => {
-            terminal::json_line(&mut out, &json!({ "toml": crate::open_scene(name)?.to_toml() }))?
-        }
+        (Some(name), true) => terminal::json_line(
+            &mut out,
+            &json!({ "toml": crate::open_scene(name, &arguments.access)?.to_toml() }),
+        )?,
         (Some(name), false) => {
-            crate::open_scene(name)?
+            crate::open_scene(name, &arguments.access)?
                 .to_toml()
                 .lines()
                 .try_for_each(|line| writeln!(out, "{}", terminal::printable(line)))?;

@@ -29,24 +29,30 @@ mod description;
 pub mod dim2;
 pub mod dim3;
 mod error;
+mod files;
 mod geometry;
 mod gltf_format;
 mod hull;
+mod limits;
 mod load;
 mod simulation;
 mod spelling;
 mod state;
+mod text;
 mod toml_format;
 mod trial;
 
-pub use built_in::{BuiltIn, town};
+pub use built_in::BuiltIn;
 pub use description::{
     Action, Axis, Body, BodyKind, Change, Combine, Dimensions, Joint, JointKind, Layer, Limit, Mesh, Motor,
     Part, Rotation, Scene, SceneSettings, Shape, Vector,
 };
 pub use error::Error;
-pub use load::{Loaded, load, load_bytes};
+pub use load::{Loaded, Loader, load, load_bytes};
 pub use simulation::Simulation;
-pub use state::{BodyState, Divergence, DrawnBody, NamedEvent, NamedOverlap, Numbers, Silhouette, State};
-pub use toml_format::with_tuned_settings;
+pub use state::{BodyState, Divergence, DrawnBody, NamedEvent, NamedOverlap, Numbers, State};
 pub use trial::Trial;
+
+// For the command and the benchmark, which take this exact version. Hidden items are no part of the API.
+#[doc(hidden)]
+pub use {built_in::town, state::Silhouette, toml_format::with_tuned_settings};

@@ -63,6 +63,7 @@ impl Simulation {
     }
 
     /// Applies the next tick's actions now, so that the tick can be timed without them.
+    #[doc(hidden)]
     pub fn prepare_tick(&mut self) {
         on_stage!(&mut self.0, stage => stage.prepare_tick());
     }

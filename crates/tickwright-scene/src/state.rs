@@ -192,6 +192,7 @@ impl<'a> State<'a> {
     }
 
     /// The solid pieces within `reach` of `middle`, for a picture whose right and up are the unit vectors `axes`.
+    #[doc(hidden)]
     pub fn silhouettes(&self, middle: Vector, axes: [Vector; 2], reach: f32) -> Vec<Silhouette<'a>> {
         self.world.silhouettes(middle, axes, reach)
     }

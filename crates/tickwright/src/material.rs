@@ -1,8 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::stored::check_format;
 
-/// A density, a friction and a restitution that belong together. With serde it is those three numbers.
+/// A density, a friction and a restitution that belong together. It loads and saves with serde.
 ///
 /// ```
 /// use tickwright::{Material, dim3::{made_of, rapier::prelude::*}};
@@ -12,7 +13,7 @@ use crate::Error;
 /// # Ok::<(), tickwright::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "[f32; 3]", into = "[f32; 3]")]
+#[serde(try_from = "Stored", into = "Stored")]
 pub struct Material([f32; 3]);
 
 const NAMED: [(&str, [f32; 3]); 7] = [
@@ -60,16 +61,26 @@ impl Material {
     }
 }
 
-impl From<Material> for [f32; 3] {
-    fn from(material: Material) -> Self {
-        material.0
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    format: u32,
+    density: f32,
+    friction: f32,
+    restitution: f32,
+}
+
+impl From<Material> for Stored {
+    fn from(Material([density, friction, restitution]): Material) -> Self {
+        Self { format: 1, density, friction, restitution }
     }
 }
 
-impl TryFrom<[f32; 3]> for Material {
+impl TryFrom<Stored> for Material {
     type Error = Error;
 
-    fn try_from([density, friction, restitution]: [f32; 3]) -> Result<Self, Error> {
+    fn try_from(Stored { format, density, friction, restitution }: Stored) -> Result<Self, Error> {
+        check_format(format)?;
         Self::new(density, friction, restitution)
     }
 }

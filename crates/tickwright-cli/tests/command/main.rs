@@ -154,7 +154,7 @@ fn bad_input_exits_2_with_the_cause() {
         ("run stack --frames -", "--fps"),
         ("run stack --timing --trace -", "only one of"),
         ("run stack --fps 9 --trace a --frames ./a", "the same file"),
-        ("run scene.toml --trace ./scene.toml", "replace the scene"),
+        ("run scene.toml --trace ./scene.toml", "replace the input"),
         ("run stack --trace nowhere/a", "nowhere/a: can't be written"),
     ] {
         let Outcome { status, out, err } = desk.call(words);
@@ -213,4 +213,28 @@ fn warnings_go_to_standard_error_and_stop_nothing() {
     let Outcome { status, out, err } = desk.call("run egg.gltf --ticks 1 --trace -");
     assert_eq!((status, out.lines().count()), (Some(0), 2));
     assert!(err.starts_with("warning: egg.gltf: node 0 `egg`: "), "{err}");
+}
+
+#[test]
+fn shells_and_editors_are_served() {
+    let desk = Desk::with("");
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = desk.out(&format!("completions {shell}"));
+        assert!(script.contains("sync-test") && script.contains("allow-folder"), "{shell}");
+    }
+    let schema: Value = serde_json::from_str(&desk.out("schema")).unwrap();
+    assert_eq!(schema["required"], json!(["format"]));
+    assert_eq!(desk.json("schema --json"), [schema]);
+}
+
+#[test]
+fn limits_and_folders_are_checked() {
+    let desk = Desk::with(DRIFT);
+    for (words, cause) in [
+        ("run scene.toml --ticks 1000000001", "--ticks"),
+        ("doctor scene.toml --allow-folder nowhere", "nowhere: can't be read"),
+    ] {
+        let Outcome { status, err, .. } = desk.call(words);
+        assert!(status == Some(2) && err.contains(cause), "{err}");
+    }
 }

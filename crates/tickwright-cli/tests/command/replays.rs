@@ -51,7 +51,7 @@ fn a_replay_that_diverges_names_the_tick_and_the_body() {
 fn a_killed_recorder_leaves_what_can_be_recovered_on_request() {
     let desk = Desk::with(DRIFT);
     let mut run = desk
-        .command("run scene.toml --ticks 4000000000 --record a.twr")
+        .command("run scene.toml --ticks 1000000000 --record a.twr")
         .stdout(Stdio::null())
         .spawn()
         .unwrap();

@@ -94,7 +94,7 @@ impl Run for Runner {
             steps: if report.tick() == 0 { 0 } else { report.steps() },
             capped: report.capped(),
             whole_world: report.whole_world(),
-            hash: format!("{:016x}", library::state_hash(world)),
+            hash: format!("{:016x}", library::state_hash(&world.bodies)),
             overlaps: self.pairs(library::overlaps(world).into_iter().map(|one| (one.a, one.b, one.depth))),
             cuts: self.pairs(report.cuts().iter().map(|cut| (cut.a, cut.b, cut.closing_speed))),
             verdict: self.play.verdict(),

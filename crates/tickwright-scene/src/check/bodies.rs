@@ -1,9 +1,10 @@
 use super::fault::{Check, require};
+use super::layer_names;
 use super::ranges::{self, COEFFICIENT, FORCE, LENGTH, MASS, PLACE, SIZE, STRENGTH};
-use super::{layer_names, shapes};
+use super::shapes::{self, SoundMeshes};
 use crate::{Body, BodyKind, Dimensions, Part, Scene, Vector};
 
-pub(super) fn body(body: &Body, scene: &Scene) -> Check {
+pub(super) fn body(body: &Body, scene: &Scene, meshes: &mut SoundMeshes) -> Check {
     let dimensions = scene.settings.dimensions;
     PLACE.vector("position", body.position, dimensions)?;
     ranges::rotation("rotation", body.rotation, dimensions)?;
@@ -23,7 +24,7 @@ pub(super) fn body(body: &Body, scene: &Scene) -> Check {
     ranges::min_steps(body.min_steps)?;
     STRENGTH.or_unlimited("breaks_at", body.breaks_at)?;
     body.parts.iter().enumerate().try_for_each(|(index, one)| {
-        part(one, body.kind, scene).map_err(|fault| match body.parts.len() {
+        part(one, body.kind, scene, meshes).map_err(|fault| match body.parts.len() {
             1 => fault.in_item("part", index),
             _ => fault.in_item("part", index).of(format_args!("part {}", index + 1)),
         })
@@ -51,9 +52,9 @@ fn mass(body: &Body, dimensions: Dimensions) -> Check {
     require(has_mass, "mass", "is needed by a dynamic body with no parts")
 }
 
-fn part(part: &Part, kind: BodyKind, scene: &Scene) -> Check {
+fn part(part: &Part, kind: BodyKind, scene: &Scene, meshes: &mut SoundMeshes) -> Check {
     let dimensions = scene.settings.dimensions;
-    shapes::shape(&part.shape, kind, dimensions)?;
+    shapes::shape(&part.shape, kind, dimensions, meshes)?;
     PLACE.vector("position", part.position, dimensions)?;
     ranges::rotation("rotation", part.rotation, dimensions)?;
     MASS.number("density", part.density)?;

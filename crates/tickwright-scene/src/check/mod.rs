@@ -13,7 +13,7 @@ pub(crate) use fault::{Branch, Fault};
 use fault::{Check, fault, require};
 use ranges::{LENGTH, PLACE, SIZE};
 
-use crate::{Body, Layer, Scene, SceneSettings, spelling};
+use crate::{Body, Layer, Scene, SceneSettings, limits, spelling};
 
 /// Rapier has this many collision groups.
 pub(crate) const MAX_LAYERS: usize = 32;
@@ -31,16 +31,25 @@ impl<'a> Roster<'a> {
 }
 
 pub(crate) fn scene(scene: &Scene) -> Check {
+    for (key, limit, count) in [
+        ("body", limits::BODIES, scene.bodies.len()),
+        ("joint", limits::JOINTS, scene.joints.len()),
+        ("action", limits::ACTIONS, scene.actions.len()),
+    ] {
+        limit
+            .check(count as u64)
+            .map_err(|error| Fault { path: vec![Branch::Key(key)], cause: error.to_string() })?;
+    }
     settings(&scene.settings).map_err(|fault| fault.under("settings"))?;
     for (index, Layer { name, .. }) in scene.layers.iter().enumerate() {
         layer(scene, index)
             .map_err(|fault| fault.in_item("layer", index).of(format_args!("layer `{name}`")))?;
     }
-    let mut roster = Roster(BTreeMap::new());
+    let (mut roster, mut meshes) = (Roster(BTreeMap::new()), shapes::SoundMeshes::new());
     for (index, body) in scene.bodies.iter().enumerate() {
         let is_new = roster.0.insert(&body.name, body).is_none();
         name(&body.name, is_new)
-            .and_then(|()| bodies::body(body, scene))
+            .and_then(|()| bodies::body(body, scene, &mut meshes))
             .map_err(|fault| fault.in_item("body", index).of(format_args!("body `{}`", body.name)))?;
     }
     for (index, joint) in scene.joints.iter().enumerate() {
@@ -57,6 +66,8 @@ fn settings(settings: &SceneSettings) -> Check {
         let key = if let tickwright::Error::OutOfRange { name, .. } = error { name } else { "policy" };
         Fault { path: vec![Branch::Key(key)], cause: error.to_string() }
     })?;
+    let most = SceneSettings::MAX_TICKS;
+    require(settings.ticks.unwrap_or(0) <= most, "ticks", format_args!("is over the limit of {most}"))?;
     PLACE.vector("gravity", settings.gravity, settings.dimensions)?;
     SIZE.number("length_unit", settings.length_unit)?;
     SIZE.all("tolerance", settings.tolerance)?;

@@ -1,9 +1,20 @@
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use super::fault::{Check, fault, require};
 use super::ranges::{self, LENGTH, PLACE, SIZE};
 use crate::geometry::{self, Extent};
 use crate::{BodyKind, Dimensions, Mesh, Shape, Vector};
 
-pub(super) fn shape(shape: &Shape, kind: BodyKind, dimensions: Dimensions) -> Check {
+/// The meshes that have been checked: many parts may share one.
+pub(super) type SoundMeshes = HashSet<*const Mesh>;
+
+pub(super) fn shape(
+    shape: &Shape,
+    kind: BodyKind,
+    dimensions: Dimensions,
+    meshes: &mut SoundMeshes,
+) -> Check {
     let key = shape.key();
     let planar = dimensions == Dimensions::Two;
     let hollow = matches!(shape, Shape::HeightField { .. } | Shape::Polyline(_) | Shape::Plane(_));
@@ -24,7 +35,8 @@ pub(super) fn shape(shape: &Shape, kind: BodyKind, dimensions: Dimensions) -> Ch
                 (_, false) => Err(fault(key, "is flat: it needs four points that are not in one plane")),
             }
         }
-        Shape::Mesh(triangles) => mesh(triangles, dimensions),
+        Shape::Mesh(triangles) if meshes.insert(Arc::as_ptr(triangles)) => mesh(triangles, dimensions),
+        Shape::Mesh(_) => Ok(()),
         Shape::HeightField { size, heights } => SIZE
             .all("size", size[..if planar { 1 } else { 2 }].iter().copied())
             .and_then(|()| grid(heights, planar))

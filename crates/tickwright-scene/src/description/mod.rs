@@ -16,7 +16,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::{Error, check, toml_format};
+use crate::{Error, check, files, toml_format};
 
 /// `[x, y, z]`, with y up. In two dimensions z is zero, and spins and torques lie along z.
 pub type Vector = [f32; 3];
@@ -40,6 +40,9 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// A JSON Schema of the TOML format, for editors.
+    pub const JSON_SCHEMA: &str = include_str!("../../scene.schema.json");
+
     /// A scene of these bodies, with the default settings.
     pub fn new(bodies: impl IntoIterator<Item = Body>) -> Self {
         Self { bodies: bodies.into_iter().collect(), ..Self::default() }
@@ -55,12 +58,14 @@ impl Scene {
         toml_format::write(self)
     }
 
-    /// Writes the scene as a TOML file, whole or not at all.
+    /// Writes the scene as a TOML file, whole or not at all. One that would be over a limit of that format is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let path = path.as_ref();
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        draft.write_all(self.to_toml().as_bytes())?;
+        let (path, text) = (path.as_ref(), self.to_toml());
+        toml_format::census::check(&text)
+            .map_err(|error| io::Error::new(io::ErrorKind::FileTooLarge, error))?;
+        let mut draft =
+            tempfile::Builder::new().make_in(files::folder_of(path), |draft| File::create_new(draft))?;
+        draft.write_all(text.as_bytes())?;
         draft.persist(path).map(drop).map_err(|refusal| refusal.error)
     }
 

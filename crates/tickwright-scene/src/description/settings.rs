@@ -97,6 +97,9 @@ impl Default for SceneSettings {
 }
 
 impl SceneSettings {
+    /// The most ticks that a scene may ask for.
+    pub const MAX_TICKS: u64 = 1_000_000_000;
+
     /// The ticks to run where the user names no number: `ticks`, or five seconds' worth.
     pub fn length(&self) -> u64 {
         self.ticks.unwrap_or((self.hz * 5.0).round() as u64)

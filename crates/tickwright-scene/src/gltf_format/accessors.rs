@@ -9,10 +9,7 @@ use super::buffers::Buffers;
 use super::document::Document;
 use super::item;
 use super::math::Vec3;
-use crate::Error;
-
-/// The most positions and indices that one file may have read, counting each use of a mesh that is not shared.
-const MAX_ITEMS: u64 = 30_000_000;
+use crate::{Error, limits};
 
 pub(super) struct Accessors<'a> {
     document: &'a Document,
@@ -36,17 +33,22 @@ impl<'a> Accessors<'a> {
     /// Counts work against the file's limit.
     pub fn spend(&mut self, items: u64) -> Result<(), Error> {
         self.items = self.items.saturating_add(items);
-        if self.items > MAX_ITEMS {
-            return Err(Error::new(format!(
-                "the colliders' meshes have over {MAX_ITEMS} vertices and indices"
-            )));
-        }
-        Ok(())
+        limits::GLTF_GEOMETRY.check(self.items)
+    }
+
+    /// Forgets what has been counted.
+    pub fn start_over(&mut self) {
+        self.items = 0;
     }
 
     pub fn positions(&mut self, index: Index<json::Accessor>) -> Result<Vec<Vec3>, Error> {
         let index = index.value();
-        match self.checked(index, Dimensions::Vec3)? {
+        let kind = self.checked(index, Dimensions::Vec3)?;
+        let accessor = &self.document.accessors[index];
+        if accessor.buffer_view.is_none() && accessor.sparse.is_none() && !self.document.is_compressed() {
+            return Ok(vec![Vec3::ZERO; accessor.count.0 as usize]);
+        }
+        match kind {
             DataType::F32 => self.vectors::<f32>(index, None),
             DataType::I16 => self.vectors::<i16>(index, Some(32767.0)),
             DataType::U16 => self.vectors::<u16>(index, Some(65535.0)),

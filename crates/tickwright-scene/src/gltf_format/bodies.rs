@@ -2,12 +2,11 @@
 
 use super::document::Document;
 use super::frame::Frame;
-use super::math::Vec3;
 use super::physics::{Material, Volume};
 use super::shapes::Shapes;
 use super::tree::Tree;
 use super::{Warnings, item, materials, motion};
-use crate::{Body, BodyKind, Error, Part};
+use crate::{Body, BodyKind, Error, Part, Shape};
 
 pub(super) struct Bodies {
     pub list: Vec<Body>,
@@ -105,8 +104,7 @@ impl Reader<'_, '_> {
 
     fn add_part(&mut self, body: usize, node: usize, volume: &Volume, sensor: bool) -> Result<(), Error> {
         let frame = &self.tree.world[node];
-        if frame.scale() == Some(Vec3::ZERO) {
-            // This is how glTF turns a collider off.
+        if frame.is_off() {
             return Ok(());
         }
         let geometry = volume.geometry.ok_or_else(|| {
@@ -117,6 +115,14 @@ impl Reader<'_, '_> {
         let dynamic = self.bodies.list[body].kind == BodyKind::Dynamic;
         let mut part =
             Part { sensor, ..self.shapes.read(geometry, node, dynamic, sensor, self.warnings)?.into() };
+        if dynamic && matches!(part.shape, Shape::Plane(_)) {
+            return Err(Error::new(
+                "its plane is endless, and so can't move freely: give it a `sizeX` and a `sizeZ`",
+            ));
+        }
+        if self.document.nodes[node].extensions.instancing.is_some() && geometry.shape.is_some() {
+            self.warnings.add(node, "its shape is used once, without its instances");
+        }
         if node != self.bodies.nodes[body] {
             let within_body = self.tree.world[self.bodies.nodes[body]].pose.inv_mul(&frame.pose);
             (part.position, part.rotation) = Frame::place(&within_body);
@@ -137,25 +143,10 @@ impl Reader<'_, '_> {
     }
 
     fn finish(&mut self) {
-        for body in self.bodies.list.iter_mut().filter(|body| body.parts.is_empty()) {
-            body.mass.get_or_insert(1.0);
-        }
-        let mut animated = vec![false; self.document.nodes.len()];
-        for channel in self.document.animations.iter().flat_map(|animation| &animation.channels) {
-            channel
-                .target
-                .node
-                .and_then(|node| animated.get_mut(node))
-                .into_iter()
-                .for_each(|flag| *flag = true);
-        }
-        for &node in &self.tree.shown {
-            animated[node] |= self.tree.parents[node].is_some_and(|parent| animated[parent]);
-        }
-        let physical =
-            self.bodies.nodes.iter().copied().chain(self.bodies.sources.iter().map(|source| source.node));
-        for node in physical.filter(|&node| animated[node]) {
-            self.warnings.add(node, "it is animated, and animations are not played");
+        for body in self.bodies.list.iter_mut().filter(|body| body.kind != BodyKind::Fixed) {
+            if body.parts.iter().all(|part| part.sensor) {
+                body.mass.get_or_insert(1.0);
+            }
         }
     }
 }

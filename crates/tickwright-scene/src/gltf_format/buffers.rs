@@ -56,7 +56,7 @@ impl<'a> Buffers<'a> {
         if uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
             return embedded(uri);
         }
-        let path = path_below(uri)?;
+        let path = relative_path(uri)?;
         (self.beside)(&path).map_err(|error| Error::new(format!("`{path}` can't be read: {error}")))
     }
 }
@@ -69,19 +69,20 @@ fn embedded(uri: &str) -> Result<Vec<u8>, Error> {
         .map_err(|error| Error::new(format!("its data URI is damaged: {error}")))
 }
 
-/// The unescaped path of a relative URI that stays in or below the scene's folder.
-fn path_below(uri: &str) -> Result<String, Error> {
+/// The unescaped path of a relative URI, with `..` at its start alone.
+fn relative_path(uri: &str) -> Result<String, Error> {
     let path = percent_decode_str(uri).decode_utf8_lossy();
-    let refusal = || Error::new(format!("`{uri}` is not a file in or below the scene's folder"));
     // A colon is a scheme's or a drive's.
     if path.starts_with(['/', '\\']) || path.contains(':') {
-        return Err(refusal());
+        return Err(Error::new(format!(
+            "`{uri}` is outside the scene's folder: only relative paths are read"
+        )));
     }
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop().ok_or_else(refusal)?),
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
             _ => parts.push(part),
         }
     }

@@ -5,9 +5,11 @@ use std::borrow::Cow;
 
 use gltf::json;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
+use super::census;
 use super::physics::{Definitions, ImplicitShapes, NodePhysics};
-use crate::{Error, load};
+use crate::{Error, text};
 
 type Chunk<'a> = Cow<'a, [u8]>;
 
@@ -16,6 +18,7 @@ type Chunk<'a> = Cow<'a, [u8]>;
 pub(super) struct Document {
     asset: Asset,
     extensions_used: Vec<String>,
+    extensions_required: Vec<String>,
     pub extensions: RootExtensions,
     pub scene: Option<usize>,
     pub scenes: Vec<SceneRoots>,
@@ -84,6 +87,8 @@ pub(super) struct Channel {
 #[derive(Deserialize)]
 pub(super) struct Target {
     pub node: Option<usize>,
+    #[serde(default)]
+    pub extensions: serde_json::Value,
 }
 
 /// Other ways to store physics in glTF, whose nodes would be read wrongly or not at all.
@@ -97,13 +102,26 @@ const OTHER_PHYSICS: [&str; 6] = [
 ];
 const COMPRESSIONS: [&str; 3] =
     ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+/// The starts of the names of the extensions that are read, warned of where they matter, or only for drawing.
+const UNDERSTOOD: [&str; 10] = [
+    "KHR_physics_rigid_bodies",
+    "KHR_implicit_shapes",
+    "KHR_mesh_quantization",
+    "KHR_animation_pointer",
+    "EXT_mesh_gpu_instancing",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "KHR_lights_",
+    "EXT_lights_",
+];
 
 impl Document {
     /// The document, and the binary chunk of a GLB.
     pub fn parse(bytes: &[u8]) -> Result<(Self, Option<Chunk<'_>>), Error> {
         let (document, binary) = if bytes.starts_with(b"glTF") {
-            let glb = container(bytes)?;
-            (Self::from_json(&glb.json).map_err(|error| Error::new(error.cause()))?, glb.bin)
+            let (json, binary) = container(bytes)?;
+            (Self::from_json(&json).map_err(|error| Error::new(error.cause()))?, binary)
         } else if bytes.starts_with(b"version https://git-lfs") {
             return Err(Error::new("this is a Git LFS pointer, not the file itself: run `git lfs pull`"));
         } else {
@@ -123,18 +141,23 @@ impl Document {
 
     fn from_json(bytes: &[u8]) -> Result<Self, Error> {
         // Some exporters pad the chunk with zeros instead of spaces.
-        let mut parser = serde_json::Deserializer::from_str(load::text(bytes)?.trim_end_matches('\0'));
-        let invalid = |cause: &dyn std::fmt::Display, line| {
-            Error::new(format!("not valid glTF: {cause}")).on_line(line)
-        };
-        let document = serde_path_to_error::deserialize(&mut parser)
-            .map_err(|error| invalid(&error, error.inner().line()))?;
-        parser.end().map_err(|error| invalid(&error, error.line()))?;
-        Ok(document)
+        let json = text::decode(bytes)?.trim_end_matches('\0');
+        census::check(json)?;
+        parse_json(json)
     }
 
     fn uses(&self, extensions: &[&'static str]) -> Option<&'static str> {
         extensions.iter().copied().find(|extension| self.extensions_used.iter().any(|used| used == extension))
+    }
+
+    pub fn unknown_requirements(&self) -> impl Iterator<Item = &String> {
+        let is_known =
+            |name: &str| UNDERSTOOD.iter().chain(&COMPRESSIONS).any(|start| name.starts_with(start));
+        self.extensions_required.iter().filter(move |name| !is_known(name))
+    }
+
+    pub fn is_compressed(&self) -> bool {
+        self.uses(&COMPRESSIONS).is_some()
     }
 
     /// The error for a mesh whose data is not where plain glTF keeps it.
@@ -148,13 +171,33 @@ impl Document {
     }
 }
 
-fn container(bytes: &[u8]) -> Result<gltf::Glb<'_>, Error> {
-    let stated = bytes.get(8..12).and_then(|field| field.try_into().ok()).map(u32::from_le_bytes);
+pub(super) fn parse_json<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
+    let mut parser = serde_json::Deserializer::from_str(json);
+    let invalid =
+        |cause: &dyn std::fmt::Display, line| Error::new(format!("not valid glTF: {cause}")).on_line(line);
+    let value = serde_path_to_error::deserialize(&mut parser)
+        .map_err(|error| invalid(&error, error.inner().line()))?;
+    parser.end().map_err(|error| invalid(&error, error.line()))?;
+    Ok(value)
+}
+
+/// The JSON chunk, and the binary one.
+fn container(bytes: &[u8]) -> Result<(Chunk<'_>, Option<Chunk<'_>>), Error> {
+    let word = |at: usize| bytes.get(at..)?.first_chunk().copied().map(u32::from_le_bytes);
     // The crate subtracts its header's size from this length unchecked.
-    let Some(length) = stated.map(|length| length as usize).filter(|&length| length >= 12) else {
+    let Some(length) = word(8).map(|length| length as usize).filter(|&length| length >= 12) else {
         return Err(Error::new("the GLB's header is damaged"));
     };
     let cut_off = || Error::new(format!("the GLB is cut off: it has {} of its {length} bytes", bytes.len()));
-    gltf::Glb::from_slice(bytes.get(..length).ok_or_else(cut_off)?)
-        .map_err(|error| Error::new(format!("not a valid GLB: {error}")))
+    let bytes = bytes.get(..length).ok_or_else(cut_off)?;
+    // A chunk of an unknown type must be ignored, and the crate would refuse one in place of the binary chunk.
+    let json_end = word(12).and_then(|length| (length as usize).checked_add(20));
+    let unknown = json_end
+        .filter(|&end| word(end.saturating_add(4)).is_some_and(|kind| kind.to_le_bytes() != *b"BIN\0"));
+    if let Some(json) = unknown.and_then(|end| bytes.get(20..end)) {
+        return Ok((json.into(), None));
+    }
+    let glb =
+        gltf::Glb::from_slice(bytes).map_err(|error| Error::new(format!("not a valid GLB: {error}")))?;
+    Ok((glb.json, glb.bin))
 }

@@ -20,6 +20,7 @@ impl Frame {
     pub fn of(node: &Node) -> Result<Self, Error> {
         let frame = if let Some(matrix) = node.matrix.as_ref().map(Mat4::from_cols_array) {
             Self::squared(Pose3::from_translation(matrix.w_axis.truncate()), Mat3::from_mat4(matrix))
+                .unflipped()
         } else {
             let rotation = node.rotation.map_or(Quat::IDENTITY, Quat::from_array).normalize();
             let scale = node.scale.map_or(Vec3::ONE, Vec3::from);
@@ -60,6 +61,27 @@ impl Frame {
         }
     }
 
+    /// In a matrix, a half turn about an axis looks like a negative scale on the other two.
+    fn unflipped(self) -> Self {
+        let signs = Mat3::from_diagonal(self.signs());
+        if signs == Mat3::IDENTITY || self.is_mirrored() {
+            return self;
+        }
+        Self {
+            pose: self.pose * Pose3::from_rotation(Quat::from_mat3(&signs)),
+            stretch: signs * self.stretch,
+        }
+    }
+
+    /// -1 for each axis whose scale is negative, and 1 for the others.
+    pub fn signs(&self) -> Vec3 {
+        diagonal(&self.stretch).map(|scale| if scale < 0.0 { -1.0 } else { 1.0 })
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.signs().element_product() < 0.0
+    }
+
     pub fn point(&self, local: Vec3) -> Vec3 {
         self.pose.transform_point(self.stretch * local)
     }
@@ -67,6 +89,11 @@ impl Frame {
     /// The size of the scale on each axis, unless the node is sheared.
     pub fn scale(&self) -> Option<Vec3> {
         is_diagonal(&self.stretch).then(|| diagonal(&self.stretch).abs())
+    }
+
+    /// A scale of zero is how glTF turns a collider off.
+    pub fn is_off(&self) -> bool {
+        self.scale() == Some(Vec3::ZERO)
     }
 
     /// The position and rotation, as a scene holds them.

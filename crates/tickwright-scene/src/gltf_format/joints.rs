@@ -1,6 +1,6 @@
 //! Joints, as generic ones: glTF builds every joint from limits and drives.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use super::bodies::Bodies;
 use super::document::Document;
@@ -8,12 +8,12 @@ use super::frame::Frame;
 use super::physics::{Drive, DriveKind, DriveMode, JointLimit, NodeJoint};
 use super::tree::Tree;
 use super::{Warnings, item};
-use crate::{Axis, Error, Joint, JointKind, Limit, Motor};
+use crate::{Axis, BodyKind, Error, Joint, JointKind, Limit, Motor};
 
 pub(super) fn read(
     document: &Document,
     tree: &Tree<'_>,
-    bodies: &Bodies,
+    bodies: &mut Bodies,
     warnings: &mut Warnings,
 ) -> Result<Vec<Joint>, Error> {
     let mut joints = Vec::new();
@@ -21,10 +21,23 @@ pub(super) fn read(
         let Some(joint) = &document.nodes[node].extensions.physics.joint else { continue };
         let mut notes = Vec::new();
         let read = one(node, joint, document, tree, bodies, &mut notes);
-        joints.extend(read.map_err(|error| error.within(tree.label(node)))?);
+        let read = read.map_err(|error| error.within(tree.label(node)))?;
+        if read.as_ref().is_some_and(keeps_moving) {
+            for body in [node, joint.connected_node].into_iter().filter_map(|end| bodies.carriers[end]) {
+                let body = &mut bodies.list[body];
+                body.can_sleep &= body.kind != BodyKind::Dynamic;
+            }
+        }
+        joints.extend(read);
         notes.into_iter().for_each(|note| warnings.add(node, note));
     }
     Ok(joints)
+}
+
+/// Whether a drive seeks a speed. Rapier would put a slow one to sleep.
+fn keeps_moving(joint: &Joint) -> bool {
+    let seeks_speed = |(_, motor): &(Axis, Motor)| motor.velocity != 0.0 && motor.stiffness == 0.0;
+    matches!(&joint.kind, JointKind::Generic { motors, .. } if motors.iter().any(seeks_speed))
 }
 
 fn one(
@@ -45,6 +58,9 @@ fn one(
     }
     if !tree.is_shown(other) {
         notes.push("its joint's other node is not in the scene, and is taken as fixed in the world");
+    }
+    if [node, other].iter().any(|&end| tree.world[end].signs().min_element() < 0.0) {
+        notes.push("a node of its joint has a negative scale, and the joint's axes do not follow that");
     }
     let mut held = Held { limits: Vec::new(), motors: Vec::new(), notes };
     definition.limits.iter().try_for_each(|limit| held.limit(limit))?;
@@ -94,7 +110,7 @@ impl Held<'_> {
         }
         if let Some(stiffness) = limit.stiffness {
             // A soft limit with no play is a spring.
-            if min == max && (alone || max == 0.0) {
+            if min == max && (alone || (max == 0.0 && (linear || axes.len() == 3))) {
                 let spring = Motor { position: max, stiffness, damping: limit.damping, ..Motor::default() };
                 return axes.into_iter().for_each(|axis| self.motor(axis, spring));
             }
@@ -107,6 +123,10 @@ impl Held<'_> {
         if alone && !linear && (TAU + 0.01..f32::INFINITY).contains(&(max - min)) {
             self.notes
                 .push("Rapier can't count turns, so its joint's limit of over a full turn does not hold");
+        }
+        if alone && !linear && limit.min.is_some() != limit.max.is_some() {
+            self.notes
+                .push("Rapier can't count turns, so the open end of its joint's limit is at half a turn");
         }
         if axes.len() == 3 && !linear && max > 0.0 {
             self.notes.push(
@@ -126,7 +146,17 @@ impl Held<'_> {
             max_force: drive.max_force.unwrap_or(f32::INFINITY),
             acceleration: drive.mode == DriveMode::Acceleration,
         };
-        self.motor(axis(drive.axis, drive.kind == DriveKind::Linear)?, motor);
+        let axis = axis(drive.axis, drive.kind == DriveKind::Linear)?;
+        let ends =
+            self.limits.iter().filter(|limit| limit.axes == [axis]).flat_map(|limit| [limit.min, limit.max]);
+        let is_far =
+            ends.chain([0.0]).any(|start| start.is_finite() && (motor.position - start).abs() > PI + 0.01);
+        if is_far && !axis.is_linear() && motor.stiffness != 0.0 {
+            self.notes.push(
+                "Rapier can't count turns, so its joint's drive goes the short way round to its target",
+            );
+        }
+        self.motor(axis, motor);
         Ok(())
     }
 

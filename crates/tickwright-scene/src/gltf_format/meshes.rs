@@ -1,6 +1,6 @@
 //! Triangle meshes and hulls for colliders.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use gltf::json::mesh::{Mode, Primitive, Semantic};
@@ -14,6 +14,9 @@ use super::math::Vec3;
 use super::tree::Tree;
 use super::{Warnings, item};
 use crate::{Error, Mesh};
+
+/// A visit to a node takes about the time and memory of this many vertices.
+const NODE_COST: u64 = 32;
 
 /// Where a collider's triangles come from.
 #[derive(Clone, Copy)]
@@ -36,11 +39,13 @@ pub(super) struct Meshes<'a> {
     accessors: Accessors<'a>,
     /// By the bits of their pieces, so that instances share one mesh and one set of convex parts.
     built: HashMap<Vec<u32>, Arc<Mesh>>,
+    counted: HashSet<Vec<u32>>,
 }
 
 impl<'a> Meshes<'a> {
     pub fn new(document: &'a Document, tree: &'a Tree<'a>, buffers: Buffers<'a>) -> Self {
-        Self { document, tree, accessors: Accessors::new(document, buffers), built: HashMap::new() }
+        let accessors = Accessors::new(document, buffers);
+        Self { document, tree, accessors, built: HashMap::new(), counted: HashSet::new() }
     }
 
     /// The triangles of `source` for the collider on `owner`, with the owner's scale applied.
@@ -63,6 +68,28 @@ impl<'a> Meshes<'a> {
             return Err(Error::new("its geometry has no mesh with triangles"));
         }
         Ok(self.built.entry(key).or_insert(Arc::new(mesh)).clone())
+    }
+
+    /// Counts what [`get`](Self::get) would read against the file's limit, and reads nothing.
+    pub fn count(&mut self, source: Source, owner: usize) -> Result<(), Error> {
+        let pieces = self.pieces(source, owner, &mut Warnings::default())?;
+        if !self.counted.insert(pieces.iter().flat_map(Piece::bits).collect()) {
+            return Ok(());
+        }
+        let Document { meshes, accessors, .. } = self.document;
+        for primitive in pieces.iter().flat_map(|piece| &meshes[piece.mesh].primitives) {
+            let used =
+                primitive.attributes.get(&Valid(Semantic::Positions)).into_iter().chain(&primitive.indices);
+            let counts = used.filter_map(|index| Some(accessors.get(index.value())?.count.0));
+            self.accessors.spend(counts.fold(1, u64::saturating_add))?;
+        }
+        Ok(())
+    }
+
+    /// Ends the counting, and lets the reading begin.
+    pub fn start_over(&mut self) {
+        self.counted = HashSet::new();
+        self.accessors.start_over();
     }
 
     /// Counts copies of vertices against the file's limit.
@@ -89,7 +116,10 @@ impl<'a> Meshes<'a> {
         let mut pieces = Vec::new();
         let mut stack = vec![(root, scale.then(&self.placement(root, owner, warnings)?))];
         while let Some((index, frame)) = stack.pop() {
-            self.accessors.spend(1)?;
+            self.accessors.spend(NODE_COST)?;
+            if frame.is_off() {
+                continue;
+            }
             let node = &document.nodes[index];
             pieces.extend(node.mesh.map(|mesh| piece(mesh, frame, node.weights.as_deref())).transpose()?);
             if node.skin.is_some() || node.extensions.instancing.is_some() {

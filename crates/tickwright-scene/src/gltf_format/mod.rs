@@ -1,8 +1,10 @@
 //! Reads glTF and GLB files with `KHR_physics_rigid_bodies` and `KHR_implicit_shapes`.
 
 mod accessors;
+mod animation;
 mod bodies;
 mod buffers;
+mod census;
 mod document;
 mod filters;
 mod frame;
@@ -33,19 +35,22 @@ pub(crate) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Loaded, Error> {
     let mut warnings = Warnings::default();
     let mut shapes =
         shapes::Shapes::new(&document, &tree, Buffers::new(&document, binary.as_deref(), beside));
+    shapes.count()?;
     let mut bodies = Bodies::read(&document, &tree, &mut shapes, &mut warnings)?;
     if bodies.list.is_empty() {
         return Err(Error::new("there is no physics: no node of the scene uses KHR_physics_rigid_bodies"));
     }
+    animation::warn(&document, &tree, &mut warnings);
     materials::settle_combine_modes(&mut bodies, &mut warnings);
     let layers = filters::apply(&document, &mut bodies, &mut warnings);
-    let joints = joints::read(&document, &tree, &bodies, &mut warnings)?;
+    let joints = joints::read(&document, &tree, &mut bodies, &mut warnings)?;
 
     let scene = Scene { layers, joints, bodies: std::mem::take(&mut bodies.list), ..Scene::default() };
     check::scene(&scene).map_err(|fault| blame(fault, &bodies, &tree))?;
-    let warnings =
-        warnings.0.into_iter().map(|(node, text)| format!("{}: {text}", tree.label(node))).collect();
-    Ok(Loaded { scene, warnings })
+    let of_nodes = warnings.0.into_iter().map(|(node, text)| format!("{}: {text}", tree.label(node)));
+    let of_file =
+        document.unknown_requirements().map(|name| format!("it requires {name}, which is not read"));
+    Ok(Loaded { scene, warnings: of_file.chain(of_nodes).collect() })
 }
 
 /// A fault names its body or joint, which are named as their nodes. A part's node has to be added.

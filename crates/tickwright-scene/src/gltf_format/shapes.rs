@@ -25,6 +25,30 @@ impl<'a> Shapes<'a> {
         Self { document, tree, meshes: Meshes::new(document, tree, buffers), outlines: HashMap::new() }
     }
 
+    /// Refuses a file with too much geometry before any of it is read. Other faults are left to the reading.
+    pub fn count(&mut self) -> Result<(), Error> {
+        let (document, tree) = (self.document, self.tree);
+        for &node in tree.shown.iter().filter(|&&node| !tree.world[node].is_off()) {
+            let physics = &document.nodes[node].extensions.physics;
+            for geometry in
+                physics.collider.iter().chain(&physics.trigger).filter_map(|volume| volume.geometry)
+            {
+                let implicit =
+                    geometry.shape.and_then(|index| document.extensions.implicit.shapes.get(index));
+                let source =
+                    geometry.node.map(meshes::Source::Node).or(geometry.mesh.map(meshes::Source::Mesh));
+                match (implicit.map(|shape| implicit::read(shape, &tree.world[node])), source) {
+                    (Some(Ok((Shape::Hull(corners), _))), _) => self.meshes.spend(corners.len()),
+                    (None, Some(source)) => self.meshes.count(source, node),
+                    _ => Ok(()),
+                }
+                .map_err(|error| error.within(tree.label(node)))?;
+            }
+        }
+        self.meshes.start_over();
+        Ok(())
+    }
+
     pub fn read(
         &mut self,
         geometry: Geometry,

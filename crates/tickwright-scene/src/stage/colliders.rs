@@ -2,7 +2,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::layers::Groups;
-use super::rapier::prelude::{CoefficientCombineRule, Collider, ColliderBuilder, SharedShape};
+use super::rapier::prelude::{
+    ActiveCollisionTypes, CoefficientCombineRule, Collider, ColliderBuilder, SharedShape,
+};
 use super::{pose, shapes, space};
 use crate::{BodyKind, Combine, Error, Mesh, Part, Scene, Shape};
 
@@ -34,6 +36,7 @@ impl<'a> Colliders<'a> {
             .restitution(part.restitution)
             .restitution_combine_rule(rule(part.restitution_combine))
             .sensor(part.sensor)
+            .active_collision_types(pairings(part))
             .collision_groups(self.groups.of(part)?)
             .contact_skin(part.contact_skin)
             .build())
@@ -60,6 +63,15 @@ impl<'a> Colliders<'a> {
             }
             _ => shapes::build(shape),
         }
+    }
+}
+
+/// Rapier wants a dynamic body in each pair, which would hide a kinematic one from a sensor.
+fn pairings(part: &Part) -> ActiveCollisionTypes {
+    if part.sensor {
+        ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED
+    } else {
+        ActiveCollisionTypes::default()
     }
 }
 

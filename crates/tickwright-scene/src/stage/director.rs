@@ -9,14 +9,14 @@ use super::script::Script;
 #[derive(Clone)]
 pub(super) enum Director {
     Scene(Cast, Script),
-    Recording(Replay, Roster),
+    Recording(Box<Replay>, Roster),
 }
 
 impl Director {
     pub fn of_replay(replay: Replay, world: &PhysicsWorld) -> Self {
         let mut roster = Roster::default();
         call_roll(&replay, &mut roster, world);
-        Self::Recording(replay, roster)
+        Self::Recording(Box::new(replay), roster)
     }
 
     pub fn roster(&self) -> &Roster {

@@ -83,6 +83,7 @@ impl Stage {
     }
 
     /// Applies the next tick's actions now, so that the tick can be timed without them.
+    #[doc(hidden)]
     pub fn prepare_tick(&mut self) {
         self.director.prepare(&mut self.world, &mut self.ticker);
     }

@@ -1,5 +1,8 @@
 //! Plays a scene's actions. What it does depends on the tick's number alone, never on frames.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
 use super::bodies::set_forces;
 use super::cast::{Arrival, Cast};
 use super::rapier::prelude::{PhysicsWorld, Pose, RigidBody};
@@ -11,8 +14,8 @@ pub(super) struct Script {
     /// In order of time, each with its body's index.
     actions: Vec<(usize, Action)>,
     next: usize,
-    /// The forces and targets that have begun and not ended, as indices into `actions`.
-    running: Vec<usize>,
+    /// The forces and targets that have begun and not ended: each one's body, and its index in `actions`.
+    running: BTreeSet<(usize, usize)>,
     played: u64,
 }
 
@@ -21,7 +24,7 @@ impl Script {
         let with_body = |action: &Action| Some((cast.roster.index(&action.body)?, action.clone()));
         let mut actions: Vec<_> = scene.actions.iter().filter_map(with_body).collect();
         actions.sort_by_key(|(_, action)| action.tick);
-        Self { actions, next: 0, running: Vec::new(), played: 0 }
+        Self { actions, next: 0, running: BTreeSet::new(), played: 0 }
     }
 
     /// All but the bodies that are spawned before they are ever removed.
@@ -42,19 +45,19 @@ impl Script {
             return arrivals;
         }
         self.played = tick;
-        let ended = self.running.extract_if(.., |&mut index| self.actions[index].1.end() <= tick);
-        let mut pushed: Vec<_> = ended.map(|index| self.actions[index].0).collect();
+        let ended = self.running.extract_if(.., |&(_, index)| self.actions[index].1.end() <= tick);
+        let mut pushed: BTreeSet<_> = ended.map(|(body, _)| body).collect();
         while let Some((body, action)) = self.actions.get(self.next).filter(|(_, action)| action.tick <= tick)
         {
             if matches!(action.change, Change::Remove | Change::Target { .. }) {
-                self.running.retain(|&index| self.actions[index].0 != *body);
+                self.running.extract_if(on(*body), |_| true).for_each(drop);
             }
             match action.change {
                 Change::Spawn => arrivals.push(cast.spawn(*body, world)),
                 Change::Remove => cast.remove(*body, world),
                 Change::Force { .. } | Change::Target { .. } => {
-                    self.running.push(self.next);
-                    pushed.push(*body);
+                    self.running.insert((*body, self.next));
+                    pushed.insert(*body);
                 }
                 Change::Impulse { .. } | Change::Teleport { .. } => {
                     find(*body, cast, world).into_iter().for_each(|body| apply_at_once(&action.change, body));
@@ -65,7 +68,7 @@ impl Script {
         for body in pushed {
             self.sum_forces(body, cast, world);
         }
-        for (body, action) in self.running.iter().map(|&index| &self.actions[index]) {
+        for (body, action) in self.running.iter().map(|&(_, index)| &self.actions[index]) {
             if let Change::Target { position, rotation, .. } = action.change
                 && let Some(body) = find(*body, cast, world)
             {
@@ -79,9 +82,7 @@ impl Script {
     fn sum_forces(&self, body: usize, cast: &Cast, world: &mut PhysicsWorld) {
         let template = cast.template(body);
         let (mut all_force, mut all_torque) = (template.force, template.torque);
-        for (_, action) in
-            self.running.iter().map(|&index| &self.actions[index]).filter(|(on, _)| *on == body)
-        {
+        for (_, action) in self.running.range(on(body)).map(|&(_, index)| &self.actions[index]) {
             if let Change::Force { force, torque, .. } = action.change {
                 all_force += space::vector(force);
                 all_torque += space::turning(torque);
@@ -91,6 +92,11 @@ impl Script {
             set_forces(body, all_force, all_torque);
         }
     }
+}
+
+/// One body's share of the running actions.
+fn on(body: usize) -> RangeInclusive<(usize, usize)> {
+    (body, 0)..=(body, usize::MAX)
 }
 
 fn find<'w>(body: usize, cast: &Cast, world: &'w mut PhysicsWorld) -> Option<&'w mut RigidBody> {

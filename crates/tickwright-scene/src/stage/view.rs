@@ -27,7 +27,7 @@ impl<'a> View<'a> {
 
 impl<'a> Inspect<'a> for View<'a> {
     fn hash(&self) -> u64 {
-        library::state_hash(self.world)
+        library::state_hash(&self.world.bodies)
     }
 
     fn bodies(&self) -> Vec<BodyState<'a>> {

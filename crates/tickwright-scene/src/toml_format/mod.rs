@@ -2,6 +2,7 @@
 
 mod action;
 mod body;
+pub(crate) mod census;
 mod edit;
 mod joint;
 mod settings;
@@ -14,7 +15,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::check::{self, Branch};
-use crate::{Dimensions, Error, Layer, Scene, load};
+use crate::{Dimensions, Error, Layer, Scene, text};
 use table::Table;
 use value::Value;
 
@@ -24,6 +25,7 @@ pub(crate) use write::write;
 const FORMAT: i64 = 1;
 
 pub(crate) fn read(text: &str) -> Result<Scene, Error> {
+    census::check(text)?;
     let document = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
     let document = Spanned::new(document.span(), DeValue::Table(document.into_inner()));
     let mut root =
@@ -66,7 +68,7 @@ fn layer(value: Value<'_>) -> Result<Layer, Error> {
 fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
     let bytes = text.as_bytes();
     let span = error.span().unwrap_or_default();
-    let line = load::line_at(bytes, span.start);
+    let line = text::line_at(bytes, span.start);
     let source = text.lines().nth(line - 1).unwrap_or_default().trim();
     let has_decimal_comma = source.split_once('=').is_some_and(|(_, value)| {
         let digits = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());

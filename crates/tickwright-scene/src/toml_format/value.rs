@@ -5,7 +5,8 @@ use std::fmt::Display;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::{Axis, Dimensions, Error, Rotation, Vector, load, spelling};
+use crate::check::MAX_LAYERS;
+use crate::{Axis, Dimensions, Error, Rotation, Vector, spelling, text};
 
 /// A value, with what is needed to read it and to say where it is.
 #[derive(Clone, Copy)]
@@ -27,7 +28,7 @@ pub(super) const AXES: &[(&str, Axis)] = &[
 
 impl<'a> Value<'a> {
     pub fn error_at(&self, offset: usize, cause: impl Into<String>) -> Error {
-        Error::new(cause).on_line(load::line_at(self.text.as_bytes(), offset))
+        Error::new(cause).on_line(text::line_at(self.text.as_bytes(), offset))
     }
 
     /// An error on this value's line; `cause` goes on from its key.
@@ -109,7 +110,11 @@ impl<'a> Value<'a> {
 
     /// One name, or a list of names.
     pub fn names(self) -> Result<Vec<String>, Error> {
-        if self.item.get_ref().is_array() { self.list(Self::string) } else { Ok(vec![self.string()?]) }
+        match self.item.get_ref().as_array() {
+            Some(names) if names.len() > 2 * MAX_LAYERS => Err(self.expected("at most 64 names")),
+            Some(_) => self.list(Self::string),
+            None => Ok(vec![self.string()?]),
+        }
     }
 
     pub fn vector(self) -> Result<Vector, Error> {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use tickwright_scene::{Shape, Simulation, load, load_bytes};
+use tickwright_scene::{Loader, Shape, Simulation, load, load_bytes};
 
 use crate::support::{add_mesh, gltf, no_files, node, read_gltf, shaped};
 
@@ -105,8 +105,23 @@ fn only_files_in_or_below_the_folder_are_asked_for() {
     ] {
         let file = changed("/buffers/0", "uri", json!(uri)).to_string();
         let error = load_bytes("a.gltf", file.as_bytes(), |path| panic!("asked for {path}")).unwrap_err();
-        assert!(error.cause().contains("not a file in or below"), "{error}");
+        assert!(error.cause().contains("outside the scene's folder"), "{error}");
     }
+}
+
+#[test]
+fn another_folder_is_read_only_if_it_is_allowed() {
+    let root = tempfile::tempdir().unwrap();
+    let [levels, meshes, other] = ["levels", "meshes", "other"].map(|name| root.path().join(name));
+    [&levels, &meshes, &other].iter().for_each(|folder| fs::create_dir(folder).unwrap());
+    fs::write(meshes.join("a.bin"), floor().1).unwrap();
+    let scene = levels.join("a.gltf");
+    fs::write(&scene, changed("/buffers/0", "uri", json!("../meshes/a.bin")).to_string()).unwrap();
+    for loader in [Loader::default(), Loader::default().allow_folder(other)] {
+        assert!(loader.load(&scene).unwrap_err().cause().contains("outside the scene's folder"));
+    }
+    let loaded = Loader::default().allow_folder(meshes).load(&scene).unwrap();
+    assert_eq!(loaded.scene, read_gltf(&floor().0).unwrap().scene);
 }
 
 #[cfg(unix)]
@@ -140,7 +155,7 @@ fn faults_name_their_node_and_cause() {
         (changed(physics, "motion", json!({ "mass": -1 })), "`mass` must be above zero"),
         (changed("/accessors/0", "count", json!(3)), "uses vertex 3"),
         (changed("/accessors/0", "count", json!(5)), "past the end of buffer view 0"),
-        (changed("/accessors/0", "count", json!(u64::MAX)), "over 30000000"),
+        (changed("/accessors/0", "count", json!(u64::MAX)), "over the limit of 30000000"),
         (changed("/accessors/0", "type", json!("VEC2")), "wrong `type`"),
         (changed("/bufferViews/0", "byteOffset", json!(u64::MAX)), "past the end of its buffer"),
         (changed("/buffers/0", "byteLength", json!(999)), "cut off"),

@@ -121,7 +121,7 @@ fn faults_of_the_file() {
         (b"", "format = 1"),
         (b"format = 2\nnovelty = 1", "this version reads format 1"),
         (b"[[body", "scene.toml:1: not valid TOML"),
-        (deep.as_bytes(), "not valid TOML"),
+        (deep.as_bytes(), "16 brackets"),
     ] {
         assert!(error(bytes).to_string().contains(words), "{}", error(bytes));
     }

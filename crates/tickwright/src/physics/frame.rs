@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::dim::rapier::prelude::*;
+use super::events::Touches;
 use super::stepping::Overrides;
-use super::{Event, Recorder, Report};
+use super::{Event, Recorder, Report, Touch};
 use crate::{BodySettings, Error, Settings};
 
 /// The tick that is about to run. This is where a game applies inputs, forces and kinematic targets.
@@ -14,6 +15,7 @@ pub struct Tick<'a, W> {
     pub world: &'a mut W,
     pub(super) dt: f32,
     pub(super) last_report: &'a Report,
+    pub(super) touches: &'a Touches,
     pub(super) overrides: &'a mut Overrides,
     pub(super) new_settings: &'a mut Option<Settings>,
     pub(super) recorder: Option<&'a mut Recorder>,
@@ -34,6 +36,22 @@ impl<'a, W> Tick<'a, W> {
     /// The report of the tick before, so that game logic can answer its events at any frame rate.
     pub fn last_report(&self) -> &'a Report {
         self.last_report
+    }
+
+    /// As [`Ticker::touches`](super::Ticker::touches): what the last tick left touching.
+    pub fn touches(&self) -> impl Iterator<Item = Touch> + use<'a, W> {
+        self.touches.iter()
+    }
+
+    /// As [`Ticker::touch`](super::Ticker::touch).
+    pub fn touch(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<Touch> {
+        self.touches.between(a, b)
+    }
+
+    /// Changes the ticker's settings from this tick on, so that the change does not depend on the frame rate.
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.dt = settings.hz.map_or(self.dt, |hz| (1.0 / hz) as f32);
+        *self.new_settings = Some(settings);
     }
 
     /// Whether the tick has run before, and was [rolled back](super::Ticker::roll_back).

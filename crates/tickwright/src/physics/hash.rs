@@ -7,11 +7,7 @@ use super::dim::{self, rapier::prelude::*};
 /// A hash of every body's handle, pose, velocity and sleep, bit for bit, and the same on every platform.
 ///
 /// Two machines that get different hashes for a tick have diverged. It is no defence against cheating.
-pub fn state_hash(world: &PhysicsWorld) -> u64 {
-    of_bodies(&world.bodies)
-}
-
-pub(super) fn of_bodies(bodies: &RigidBodySet) -> u64 {
+pub fn state_hash(bodies: &RigidBodySet) -> u64 {
     bodies.iter().fold(START, |hash, (handle, body)| with_body(hash, handle, body))
 }
 

@@ -29,6 +29,7 @@ pub(super) struct Facts {
     pub(super) replay: bool,
     pub(super) cuts: Vec<Cut>,
     pub(super) grouped: Vec<RigidBodyHandle>,
+    pub(super) not_finite: Vec<RigidBodyHandle>,
     pub(super) events: Vec<Event>,
 }
 
@@ -80,6 +81,14 @@ impl Report {
         self.0.replay
     }
 
+    /// The bodies that were disabled in this tick because their pose, velocity, force, mass or drag was not finite, and
+    /// those with a collider that was disabled for its shape or surface. Mend the number, then enable it again.
+    ///
+    /// The plain policy leaves this to Rapier, which can let a bad force spread to all that the body touches.
+    pub fn not_finite(&self) -> &[RigidBodyHandle] {
+        &self.0.not_finite
+    }
+
     /// The tick's events, in the order that they happened.
     pub fn events(&self) -> &[Event] {
         &self.0.events
@@ -94,6 +103,7 @@ impl Report {
         (facts.tick, facts.steps, facts.capped, facts.whole_world) = (tick, 1, false, false);
         facts.cuts.clear();
         facts.grouped.clear();
+        facts.not_finite.clear();
         facts.events.clear();
         facts.events.shrink_to(KEPT);
         facts

@@ -126,6 +126,14 @@ impl<'a> WorldParts<'a> {
         );
     }
 
+    /// The bodies that the last step disabled, in whole or in part, for a number that is not finite.
+    pub(super) fn quarantined(&self) -> impl Iterator<Item = RigidBodyHandle> {
+        let quarantine = self.pipeline.quarantine();
+        let owners =
+            quarantine.colliders().iter().filter_map(|&collider| self.colliders.get(collider)?.parent());
+        quarantine.bodies().iter().copied().chain(owners)
+    }
+
     /// Rapier's caches go by counters in the sets, which may come to the same count again after a rollback.
     pub(super) fn forget_caches(&mut self) {
         let old = std::mem::take(self.pipeline);

@@ -55,6 +55,8 @@ rules! {
     DroppedTime = "dropped-time",
     /// A body is drawn at its last pose while frames and ticks beat.
     NoInterpolation = "no-interpolation",
+    /// A dynamic body has no mass, so nothing moves it.
+    NoMass = "no-mass",
 }
 
 impl Rule {

@@ -59,7 +59,8 @@ fn loading_names_what_is_wrong() {
     assert!(
         from_value::<BodySettings>(json!({ "max_speed": -1 })).unwrap_err().to_string().contains("max_speed")
     );
-    assert!(from_value::<Material>(json!([0, 1, 0])).unwrap_err().to_string().contains("density"));
+    let weightless = json!({ "format": 1, "density": 0, "friction": 1, "restitution": 0 });
+    assert!(from_value::<Material>(weightless).unwrap_err().to_string().contains("density"));
 }
 
 #[test]

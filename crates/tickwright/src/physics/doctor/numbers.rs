@@ -1,4 +1,4 @@
-//! `not-finite` and `scale`.
+//! `not-finite`, `no-mass` and `scale`.
 
 use super::super::Map;
 use super::dim::{self, rapier::prelude::*};
@@ -25,7 +25,7 @@ impl Numbers {
 
 impl Watcher for Numbers {
     fn before_tick(&mut self, take: &Take) {
-        for (handle, body) in take.world.bodies.iter().filter(|(_, body)| body.is_enabled()) {
+        for (handle, body) in take.world.bodies.iter() {
             let parts = [
                 ("pose", body.position().is_finite()),
                 ("velocity", body.linvel().is_finite() && dim::spin_rate(body.angvel()).is_finite()),
@@ -38,16 +38,10 @@ impl Watcher for Numbers {
         }
     }
 
-    fn after_tick(&mut self, take: &Take, _: &Report) {
-        let quarantine = take.world.physics_pipeline.quarantine();
-        let owners = quarantine
-            .colliders()
-            .iter()
-            .filter_map(|&collider| take.world.colliders.get(collider)?.parent());
-        for (body, part) in
-            quarantine.bodies().iter().map(|&body| (body, "motion")).chain(owners.map(|body| (body, "shape")))
-        {
-            self.broken.entry(body).or_insert((part, take.ticks));
+    fn after_tick(&mut self, take: &Take, report: &Report) {
+        for &body in report.not_finite() {
+            let has_motion = take.world.bodies.get(body).is_some_and(RigidBody::is_enabled);
+            self.broken.entry(body).or_insert((if has_motion { "collider" } else { "motion" }, take.ticks));
         }
     }
 
@@ -72,8 +66,30 @@ impl Watcher for Numbers {
                 unit: "bodies",
             }
         });
-        broken.chain(self.scale.clone()).collect()
+        broken.chain(self.scale.clone()).chain(massless(take)).collect()
     }
+}
+
+/// Rapier weighs a new body in its first step.
+fn massless(take: &Take) -> impl Iterator<Item = Finding> {
+    let is_massless = |&(handle, body): &(RigidBodyHandle, &RigidBody)| {
+        let is_free =
+            body.soft_body().is_none() && take.world.multibody_joints.rigid_body_link(handle).is_none();
+        take.ticks > 0 && body.is_dynamic() && body.is_enabled() && body.mass() == 0.0 && is_free
+    };
+    take.world.bodies.iter().filter(is_massless).map(|(body, _)| Finding {
+        rule: Rule::NoMass,
+        severity: Severity::Warning,
+        message: format!(
+            "`{}` is dynamic and has no mass, so it neither falls nor gives way",
+            take.name(body)
+        ),
+        fix: "give it a collider with a density or an `additional_mass`, or make it fixed".into(),
+        bodies: vec![take.name(body)],
+        value: 0.0,
+        limit: 0.0,
+        unit: "kg",
+    })
 }
 
 fn scale(take: &Take) -> Option<Finding> {

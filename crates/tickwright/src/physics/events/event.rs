@@ -41,7 +41,7 @@ impl Party {
 pub enum EventKind {
     /// Two bodies gave each other a first impulse, or their gap came to zero.
     ContactBegan,
-    /// They drew apart by more than Rapier's `allowed_linear_error`, or one was removed or disabled.
+    /// They drew apart by more than the [allowed overlap](crate::SettingsBuilder::allowed_overlap), or one was removed or disabled.
     ContactEnded,
     /// `b` came into the sensor `a`.
     SensorEntered,

@@ -87,6 +87,7 @@ impl Replay {
     }
 
     /// As [`prepare`](Self::prepare), from the callback of [`Ticker::advance`].
+    #[doc(hidden)]
     pub fn prepare_during(&mut self, tick: &mut Tick<'_, PhysicsWorld>) -> bool {
         self.read(|handles, entry| _ = handles.make(entry, tick))
     }
@@ -105,7 +106,7 @@ impl Replay {
 
     /// Compares the bodies with the recording, once the prepared tick has run, or at the start.
     pub fn check(&self, bodies: &RigidBodySet) -> Result<(), Divergence> {
-        if hash::of_bodies(bodies) == self.hash {
+        if hash::state_hash(bodies) == self.hash {
             return Ok(());
         }
         let mut marks = self.marks.iter();
@@ -131,6 +132,7 @@ impl Replay {
     }
 
     /// The bodies that are there now: the named ones in the order of their names, and then the rest.
+    #[doc(hidden)]
     pub fn bodies(&self) -> Vec<RigidBodyHandle> {
         let mut all: Vec<_> = self.handles.bodies.iter().collect();
         all.sort_by_cached_key(|&(&id, _)| {

@@ -4,9 +4,9 @@ use super::super::Tick;
 use super::Map;
 use super::dim::rapier::prelude::*;
 use super::recorder::{bodies, colliders, joints, numbers, parameters, shapes};
+use crate::Ccd;
 use crate::recording::entry::{ColliderField, Entry, Id, JointField};
 use crate::recording::shape::Shape;
-use crate::{Ccd, Settings};
 
 /// This world's handles for the recorded ones. They are the same unless the replay has diverged.
 #[derive(Clone, Default)]
@@ -23,7 +23,7 @@ impl Handles {
     pub(super) fn make(&mut self, entry: Entry, tick: &mut Tick<'_, PhysicsWorld>) -> Option<()> {
         let world = &mut *tick.world;
         match entry {
-            Entry::Settings(json) => *tick.new_settings = Some(serde_json::from_str::<Settings>(&json).ok()?),
+            Entry::Settings(json) => tick.set_settings(serde_json::from_str(&json).ok()?),
             Entry::BodySettings(id, json) => {
                 tick.set_body_settings(*self.bodies.get(&id)?, serde_json::from_str(&json).ok()?).ok()?;
             }

@@ -149,7 +149,7 @@ impl Recorder {
         baseline.world.learn(world);
         baseline.overrides.clone_from(overrides);
         let marks = world.bodies.iter().map(|(handle, body)| hash::mark(handle, body)).collect();
-        self.pages.write(&Entry::Tick { hash: hash::of_bodies(world.bodies), marks });
+        self.pages.write(&Entry::Tick { hash: hash::state_hash(world.bodies), marks });
         self.pages.turn();
     }
 

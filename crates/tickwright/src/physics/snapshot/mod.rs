@@ -86,7 +86,7 @@ impl Snapshot {
 
     /// What [`state_hash`](super::state_hash) gave then.
     pub fn hash(&self) -> u64 {
-        hash::of_bodies(self.bodies())
+        hash::state_hash(self.bodies())
     }
 
     /// The bodies as they were: for [`first_difference`](super::first_difference), or to judge a shot by the past.

@@ -10,6 +10,7 @@ mod joint_rate;
 mod local;
 mod piles;
 mod planned;
+mod quarantine;
 mod rules;
 mod run;
 mod sensing;
@@ -77,6 +78,7 @@ impl Stepper {
         let (survey, ledgers) = (&mut self.survey, &mut self.ledgers);
         let policy = if dt > 0.0 { settings.policy } else { Policy::Plain };
         if policy != Policy::Plain {
+            quarantine::screen(world, &mut facts.not_finite);
             carry::turn_kinematics_the_short_way(world);
         }
         if policy != Policy::Local || local::tick(world, rules, survey, ledgers, facts).is_err() {
@@ -93,7 +95,15 @@ impl Stepper {
             facts.whole_world = run.steps > 1;
             run.report(facts, |collider| events::Party::of(world.colliders, collider));
         }
+        facts.not_finite.append(&mut self.ledgers.not_finite);
+        facts.not_finite.sort_unstable_by_key(|body| body.into_raw_parts());
+        facts.not_finite.dedup();
         facts.events.extend(self.ledgers.timeline.in_order());
+    }
+
+    /// What a tick's callback may change, and what it may read.
+    pub(super) fn lend(&mut self) -> (&mut Overrides, &events::Touches) {
+        (&mut self.overrides, &self.ledgers.touches)
     }
 
     pub(super) fn touches(&self) -> impl Iterator<Item = Touch> {

@@ -17,6 +17,8 @@ pub(super) struct Ledgers {
     pub(super) touches: Touches,
     pub(super) sensing: Sensing,
     pub(super) relay: Relay,
+    /// Rapier forgets them with each step.
+    pub(super) not_finite: Vec<RigidBodyHandle>,
     /// The ids of the colliders that the game changed before this step, in order.
     changed: Vec<usize>,
 }
@@ -137,6 +139,7 @@ impl Witness for MainWitness<'_> {
     }
 
     fn after_step(&mut self, world: &WorldParts, span: Span, impacts: &[Impact]) {
+        self.ledgers.not_finite.extend(world.quarantined());
         if self.rules.settings.events {
             self.watch_touches(world, span);
         }

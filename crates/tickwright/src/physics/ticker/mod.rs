@@ -47,7 +47,7 @@ pub struct Ticker {
     /// The latest tick that a rollback has left.
     present: u64,
     recorder: Option<Box<Recorder>>,
-    /// What a replay has asked for from a tick's callback.
+    /// What a tick's callback has asked for.
     new_settings: Option<Settings>,
     last_report: Report,
     /// The last frame's reports, and older ones, kept so that their memory is used again.
@@ -71,15 +71,15 @@ impl Ticker {
         if settings.events != self.settings.events {
             self.stepper.forget_touches();
         }
-        self.settings = settings;
+        (self.settings, self.new_settings) = (settings, None);
     }
 
-    /// A body's settings; the defaults for one that has none or was removed.
+    /// A body's settings; the defaults for one that has none.
     pub fn body_settings(&self, body: RigidBodyHandle) -> BodySettings {
         *self.stepper.overrides.body(Some(body))
     }
 
-    /// Sets a body's settings. They are dropped when the body is removed.
+    /// Sets a body's settings. Those of a body that is not in the world are dropped at the next tick.
     pub fn set_body_settings(&mut self, body: RigidBodyHandle, settings: BodySettings) -> Result<(), Error> {
         self.stepper.overrides.set_body(body, settings)
     }
@@ -230,16 +230,34 @@ impl Ticker {
         &self.stepper.overrides
     }
 
-    /// The next tick, for a callback that runs outside a frame.
-    pub(super) fn next_tick<'a, W: AsWorld>(&'a mut self, world: &'a mut W) -> Tick<'a, W> {
+    /// What [`advance`](Self::advance) would give its callback, to run the same logic before a [`tick`](Self::tick):
+    /// on a server, or after a rollback.
+    ///
+    /// ```
+    /// use tickwright::dim3::{Tick, Ticker, rapier::prelude::*};
+    ///
+    /// fn play(tick: &mut Tick<PhysicsWorld>) {
+    ///     tick.world.gravity.x = tick.number() as f32;
+    /// }
+    ///
+    /// let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
+    /// play(&mut ticker.next_tick(&mut world));
+    /// ticker.tick(&mut world);
+    /// ticker.advance(&mut world, 0.02, play);
+    /// assert_eq!(world.gravity.x, 2.0);
+    /// ```
+    pub fn next_tick<'a, W: AsWorld>(&'a mut self, world: &'a mut W) -> Tick<'a, W> {
         let dt = self.dt(world);
         self.settle(world);
+        let replay = self.is_replay();
+        let (overrides, touches) = self.stepper.lend();
         Tick {
             world,
             dt,
-            replay: self.is_replaying(),
+            replay,
             last_report: &self.last_report,
-            overrides: &mut self.stepper.overrides,
+            touches,
+            overrides,
             new_settings: &mut self.new_settings,
             recorder: self.recorder.as_deref_mut(),
         }

@@ -17,11 +17,11 @@ impl Ticker {
     /// world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.5));
     /// let start = ticker.save(&mut world);
     /// ticker.tick(&mut world);
-    /// let first = state_hash(&world);
+    /// let first = state_hash(&world.bodies);
     ///
     /// ticker.restore(&mut world, &start);
     /// ticker.tick(&mut world);
-    /// assert_eq!(state_hash(&world), first);
+    /// assert_eq!(state_hash(&world.bodies), first);
     /// ```
     pub fn save(&mut self, world: &mut impl AsWorld) -> Snapshot {
         self.told.listening = true;
@@ -55,7 +55,7 @@ impl Ticker {
     }
 
     /// Whether the next tick has run before, and was rolled back.
-    pub fn is_replaying(&self) -> bool {
+    pub fn is_replay(&self) -> bool {
         self.ticks() < self.present
     }
 
@@ -84,6 +84,7 @@ impl Ticker {
     fn load(&mut self, world: &mut impl AsWorld, Snapshot(saved): &Snapshot) {
         saved.sets.put_into(world);
         self.settings.clone_from(&saved.settings);
+        self.new_settings = None;
         self.stepper.remember(&saved.memory);
         self.last_report.clone_from(&saved.report);
         if let Some(recorder) = &mut self.recorder {

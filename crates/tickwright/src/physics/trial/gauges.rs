@@ -113,6 +113,6 @@ pub(crate) fn size(world: &PhysicsWorld, body: &RigidBody) -> f32 {
 
 /// Whether the last tick left every number finite. Rapier disables a body whose numbers are not.
 pub(crate) fn is_finite(take: &Take) -> bool {
-    take.world.physics_pipeline.quarantine().is_empty()
+    take.ticker.last_report().not_finite().is_empty()
         && take.awake().all(|(_, body)| body.position().is_finite() && body.linvel().is_finite())
 }

@@ -1,5 +1,6 @@
 //! The stress test's made-up frames. At any pace the game must stay the same, and its loop must keep up.
 
+use super::super::dim::rapier::prelude::PhysicsWorld;
 use super::super::{Tick, state_hash};
 use super::stress::unfailed;
 use super::{Take, Trial};
@@ -52,8 +53,8 @@ pub(super) fn check(trial: &Trial, pace: &Pace, hashes: &[u64], random: &mut fas
     while seen.len() <= hashes.len() || (seen.len() as f64) * f64::from(dt) < LEAST {
         let length = (pace.length)(random, lengths.len(), ran);
         lengths.push(length);
-        let on_tick = |tick: &mut Tick<'_, _>| {
-            seen.push(state_hash(tick.world));
+        let on_tick = |tick: &mut Tick<'_, PhysicsWorld>| {
+            seen.push(state_hash(&tick.world.bodies));
             game.on_tick(tick);
         };
         let frame = match hooked.hooks() {

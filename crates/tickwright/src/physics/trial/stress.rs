@@ -18,7 +18,7 @@ impl Trial {
         for tick in 0..ticks {
             take.tick();
             strain.after_tick(&take);
-            hashes.push(super::super::state_hash(&take.world));
+            hashes.push(super::super::state_hash(&take.world.bodies));
             self.tell_progress(tick as usize, parts * ticks as usize);
         }
         let mut checks = vec![strain.check("as-it-is", String::new(), None)];

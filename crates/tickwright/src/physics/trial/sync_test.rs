@@ -43,7 +43,7 @@ impl Trial {
             });
             self.tell_progress(rollbacks as usize, ticks as usize);
         }
-        Ok(SyncVerdict { rollbacks, hash: state_hash(&take.world), desync })
+        Ok(SyncVerdict { rollbacks, hash: state_hash(&take.world.bodies), desync })
     }
 }
 

@@ -54,6 +54,17 @@ fn join(world: &mut PhysicsWorld, a: RigidBodyHandle, b: RigidBodyHandle) -> Imp
     world.impulse_joints.insert(a, b, hinge().local_anchor1(first).local_anchor2(second), true)
 }
 
+/// Replaces what has left the arena or is disabled, now and then, so that a long game stays lively.
+pub fn restock(seed: u64, world: &mut PhysicsWorld, tick: u64) {
+    let is_lost = |body: &RigidBody| body.translation().length() > 40.0 || !body.is_enabled();
+    let lost =
+        world.bodies.iter().find(|(_, body)| tick.is_multiple_of(20) && is_lost(body)).map(|found| found.0);
+    if let Some(body) = lost {
+        world.remove_body(body);
+        spawn(world, &mut fastrand::Rng::with_seed(!(seed << 32 | tick)));
+    }
+}
+
 /// The game's changes before the ticker's next tick.
 pub fn play(seed: u64, world: &mut PhysicsWorld, ticker: &mut Ticker) {
     let tick = ticker.ticks() + 1;
@@ -133,7 +144,7 @@ pub fn run(seed: u64, world: &mut PhysicsWorld, ticker: &mut Ticker, ticks: u64)
     let one = |_| {
         play(seed, world, ticker);
         let report = ticker.tick(world);
-        (state_hash(world), report)
+        (state_hash(&world.bodies), report)
     };
     (0..ticks).map(one).collect()
 }

@@ -12,7 +12,7 @@ fn drawn(mut ticker: Ticker, shift: f32) -> Vec<Vector> {
             ticker.roll_back(&mut world, saved.as_ref().unwrap());
             let moved = world.bodies[ball].translation() + v(0.0, shift);
             world.bodies[ball].set_translation(moved, true);
-            while ticker.is_replaying() {
+            while ticker.is_replay() {
                 ticker.tick(&mut world);
             }
         }

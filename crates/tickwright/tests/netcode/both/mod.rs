@@ -3,6 +3,7 @@ mod drawing;
 mod prediction;
 mod recordings;
 mod snapshots;
+mod soak;
 mod states;
 
 use super::*;

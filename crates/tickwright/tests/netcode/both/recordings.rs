@@ -16,7 +16,7 @@ fn replayed(recording: &Recording) -> Result<Vec<(u64, Report)>, Divergence> {
     while replay.prepare(&mut world, &mut ticker) {
         let report = ticker.tick(&mut world);
         replay.check(&world.bodies)?;
-        run.push((state_hash(&world), report));
+        run.push((state_hash(&world.bodies), report));
     }
     Ok(run)
 }

@@ -67,3 +67,45 @@ fn a_body_that_is_not_finite_or_absurdly_fast_harms_no_other() {
         assert!(pair.iter().all(|&body| world.bodies[body].translation().length() < 3.0), "{policy}");
     }
 }
+
+#[test]
+fn a_body_that_is_not_finite_is_reported_once_and_spares_what_it_touches() {
+    let spoilers: [fn(&mut PhysicsWorld, RigidBodyHandle); 8] = [
+        |world, body| world.bodies[body].add_force(Vector::NAN, true),
+        |world, body| world.bodies[body].add_torque(about_z(f32::INFINITY), true),
+        |world, body| world.bodies[body].set_gravity_scale(f32::NAN, true),
+        |world, body| world.bodies[body].set_linear_damping(f32::NAN),
+        |world, body| world.bodies[body].set_linvel(Vector::NAN, true),
+        |world, body| world.bodies[body].apply_impulse(Vector::NAN, true),
+        |world, body| world.bodies[body].set_translation(Vector::NAN, true),
+        |world, body| world.colliders[world.bodies[body].colliders()[0]].set_friction(f32::NAN),
+    ];
+    // The middle of a stack goes bad, in a calm tick or as a ball crashes into it.
+    let casualties = |policy, spoil: fn(&mut PhysicsWorld, RigidBodyHandle), crash: bool| {
+        let (mut world, mut ticker) = (PhysicsWorld::default(), ticker(policy));
+        add_floor(&mut world);
+        let stack =
+            [0.5, 1.5, 2.5].map(|y| add(&mut world, moving(v(0.0, y), Vector::ZERO), block(1.0, 1.0)));
+        run(&mut ticker, &mut world, 5);
+        if crash {
+            add(&mut world, moving(v(-1.2, 2.2), v(60.0, 0.0)), ball(0.5));
+        }
+        spoil(&mut world, stack[1]);
+        let reports = run(&mut ticker, &mut world, 10);
+        let reported: Vec<_> = reports.iter().flat_map(Report::not_finite).copied().collect();
+        let others = world.bodies.iter().filter(|&(body, _)| body != stack[1]);
+        let harmed = others.filter(|(_, body)| !body.is_enabled() || !body.position().is_finite()).count();
+        (reported == [stack[1]], harmed)
+    };
+    for (place, spoil) in spoilers.into_iter().enumerate() {
+        for (policy, crash) in CUTTING.into_iter().flat_map(|policy| [(policy, false), (policy, true)]) {
+            assert_eq!(
+                casualties(policy, spoil, crash),
+                (true, 0),
+                "spoiler {place}, {policy}, crash {crash}"
+            );
+        }
+    }
+    assert!(spoilers.into_iter().any(|spoil| casualties(Policy::Plain, spoil, false) != (true, 0)));
+    assert!(DIM == 2 || casualties(Policy::Plain, spoilers[0], false).1 > 0);
+}

@@ -94,7 +94,7 @@ fn any_number_of_threads_gives_the_same_game() {
     let play = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let (mut world, _) = many_crashes(60);
-            (run(&mut Ticker::default(), &mut world, 20), api::state_hash(&world))
+            (run(&mut Ticker::default(), &mut world, 20), api::state_hash(&world.bodies))
         })
     };
     let alone = play(1);

@@ -154,7 +154,10 @@ fn a_new_ticker_decides_as_one_that_has_run_all_along() {
         let mut old = ticker(policy);
         for _ in 0..40 {
             let (a, b) = (old.tick(&mut kept), ticker(policy).tick(&mut fresh));
-            assert_eq!((a.steps(), a.cuts(), state_hash(&kept)), (b.steps(), b.cuts(), state_hash(&fresh)));
+            assert_eq!(
+                (a.steps(), a.cuts(), state_hash(&kept.bodies)),
+                (b.steps(), b.cuts(), state_hash(&fresh.bodies))
+            );
         }
     }
 }

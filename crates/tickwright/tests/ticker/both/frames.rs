@@ -34,7 +34,7 @@ fn the_game_and_its_events_are_the_same_at_any_frame_rate_and_with_no_frames() {
     let (mut world, mut ticker, body) = start();
     let (mut hashes, mut events) = (Vec::new(), Vec::new());
     for tick in 1..=100 {
-        hashes.push(state_hash(&world));
+        hashes.push(state_hash(&world.bodies));
         push(&mut world, body, tick);
         events.extend_from_slice(ticker.tick(&mut world).events());
     }
@@ -44,7 +44,7 @@ fn the_game_and_its_events_are_the_same_at_any_frame_rate_and_with_no_frames() {
         let (mut seen_hashes, mut seen_events) = (Vec::new(), Vec::new());
         for time in times {
             let frame = ticker.advance(&mut world, time, |tick| {
-                seen_hashes.push(state_hash(tick.world));
+                seen_hashes.push(state_hash(&tick.world.bodies));
                 let number = tick.number();
                 push(tick.world, body, number);
             });
@@ -164,4 +164,32 @@ fn each_press_reaches_exactly_one_tick() {
         }
         assert_eq!(jumps, 30);
     }
+}
+
+#[test]
+fn the_callback_reads_touches_and_changes_the_rate_alike_at_any_frame_rate() {
+    let play = |fps: f64| {
+        let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
+        let floor = add_floor(&mut world);
+        let hopper = add(&mut world, moving(v(0.0, 1.0), Vector::ZERO), ball(0.5));
+        let (mut jumps, mut hashes) = (0, Vec::new());
+        while hashes.len() < 150 {
+            ticker.advance(&mut world, fps.recip(), |tick| {
+                hashes.push(api::state_hash(&tick.world.bodies));
+                if tick.number() == 40 {
+                    tick.set_settings(Settings::builder().hz(30.0).build().unwrap());
+                }
+                assert_eq!(tick.dt(), if tick.number() < 40 { DT } else { 2.0 * DT });
+                assert_eq!(tick.touches().next(), tick.touch(hopper, floor));
+                if tick.touch(hopper, floor).is_some() && tick.number() < 150 {
+                    tick.world.bodies[hopper].set_linvel(v(0.0, 3.0), true);
+                    jumps += 1;
+                }
+            });
+        }
+        (jumps, hashes[149])
+    };
+    let (jumps, hash) = play(144.0);
+    assert!((4..20).contains(&jumps), "{jumps}");
+    assert_eq!(play(17.0), (jumps, hash));
 }

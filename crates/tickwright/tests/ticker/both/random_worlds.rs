@@ -149,7 +149,7 @@ fn churn(policy: Policy, seed: u64) -> u64 {
                 .all(|body| world.bodies.contains(body.unwrap()))
         );
     }
-    state_hash(&world)
+    state_hash(&world.bodies)
 }
 
 #[test]

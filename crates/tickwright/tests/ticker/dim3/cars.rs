@@ -106,8 +106,8 @@ fn traffic_that_does_not_crash_takes_one_step_with_rapiers_own_bits() {
         for _ in 0..90 {
             rapiers.step();
             assert_eq!(
-                (ticker.tick(&mut ours).steps(), state_hash(&ours)),
-                (1, state_hash(&rapiers)),
+                (ticker.tick(&mut ours).steps(), state_hash(&ours.bodies)),
+                (1, state_hash(&rapiers.bodies)),
                 "scene {i}"
             );
         }

@@ -241,6 +241,26 @@ fn not_finite() {
 }
 
 #[test]
+fn not_finite_after_the_body_was_disabled() {
+    let mut bench = Bench::floor();
+    bench.add(at(f32::NAN, 1.0), block(1.0, 1.0));
+    trips(bench.run(3), Rule::NotFinite, Severity::Error, "pose of `body1`");
+}
+
+#[test]
+fn no_mass() {
+    let dropped = |density| {
+        let mut bench = Bench::floor();
+        bench.add(at(0.0, 3.0), block(1.0, 1.0).density(density));
+        bench
+    };
+    trips(dropped(0.0), Rule::NoMass, Severity::Warning, "`body1`");
+    spared(dropped(0.01), Rule::NoMass);
+    let height = |density| dropped(density).run(90).body(1).translation().y;
+    assert!(height(0.0) == 3.0 && height(0.01) < 0.6);
+}
+
+#[test]
 fn step_cap_reached() {
     let crash = |most| {
         let mut bench = Bench::space().under(Policy::Uniform).with(|all| all.uniform_max_steps(most));
@@ -304,7 +324,7 @@ fn a_world_in_mid_game_is_left_as_it_was() {
     let [mut seen, unseen] = [(); 2].map(|()| Bench::stack(&[1.0, 500.0]).run(7));
     let trial = Trial::new(&mut api::AsWorld::parts(&mut seen.world), &seen.ticker);
     assert!(!std::thread::spawn(|| findings(trial)).join().unwrap().is_empty());
-    assert_eq!(api::state_hash(&seen.run(30).world), api::state_hash(&unseen.run(30).world));
+    assert_eq!(api::state_hash(&seen.run(30).world.bodies), api::state_hash(&unseen.run(30).world.bodies));
 }
 
 #[test]

@@ -11,8 +11,11 @@ fn solver_settings_act_as_rapier_s_own_and_leave_the_world_s_alone() {
     let parameters = &mut own.world.integration_parameters;
     (parameters.num_solver_iterations, parameters.normalized_prediction_distance) = (9, 0.05);
     parameters.normalized_allowed_linear_error = 0.001;
-    assert_eq!(api::state_hash(&set.world), api::state_hash(&own.run(20).world));
-    assert_ne!(api::state_hash(&set.world), api::state_hash(&Bench::stack(&[1.0, 5.0]).run(20).world));
+    assert_eq!(api::state_hash(&set.world.bodies), api::state_hash(&own.run(20).world.bodies));
+    assert_ne!(
+        api::state_hash(&set.world.bodies),
+        api::state_hash(&Bench::stack(&[1.0, 5.0]).run(20).world.bodies)
+    );
     assert_eq!(set.world.integration_parameters, IntegrationParameters::default());
 }
 
