@@ -105,3 +105,22 @@ test("a snapshot's bytes start another machine's world", () => {
   assert.equal(stateHash(joined.world), stateHash(world));
   assert.notEqual(stateHash(world), before);
 });
+
+// A restore reads every pose anew, so one that was stale before it would be a desync.
+test("the ticker keeps the very bits of bodies that are made fixed in mid-tumble", () => {
+  const { world, ticker } = space({}, 9.81);
+  addGround(world);
+  const frozen = Array.from({ length: 30 }, (_, lane) =>
+    add(
+      world,
+      along(0)
+        .setTranslation(lane * 3, 0.7, 0)
+        .setAngvel(vector(3, lane / 3, 5)),
+      cube(),
+    ),
+  );
+  run(ticker, 5);
+  for (const body of frozen) body.setBodyType(RAPIER.RigidBodyType.Fixed, true);
+  assert.equal(ticker.advance(3.5 / 60).reports.length, 3);
+  for (const body of frozen) assert.deepEqual(ticker.pose(body).rotation, { ...body.rotation() });
+});

@@ -54,6 +54,7 @@ export function readBody(
 function readMass(space: Space, entry: BodyEntry, rows: Float32Array, at: number): void {
   const { body } = entry;
   entry.kind = body.bodyType();
+  entry.wasFree ||= entry.kind !== FIXED;
   entry.enabled = body.isEnabled();
   rows[at + Row.KIND] = entry.kind === SOFT_FRAME ? FIXED : entry.kind;
   space.putVector(rows, at + Row.CENTRE, body.localCom(space.scratch));

@@ -7,6 +7,8 @@ export interface BodyEntry {
   readonly body: RigidBody;
   readonly index: number;
   kind: number;
+  /** Whether it was ever not fixed. Steps go on changing the last bits of such a body once it is. */
+  wasFree: boolean;
   enabled: boolean;
   awake: boolean;
   /** Whether it was awake or changed when it was last read. */

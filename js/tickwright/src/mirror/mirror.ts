@@ -73,7 +73,7 @@ export class Mirror {
     const rows = scene.floats;
     watch.reader = this.#name;
     for (const entry of this.bodies) {
-      if (!entry || !(entry.awake || (canMove(entry) && !entry.body.isSleeping()))) continue;
+      if (!entry || !(entry.awake || mayHaveMoved(entry))) continue;
       const at = scene.row(entry.index);
       space.readPose(entry.body, rows, at);
       rows[at + Row.CHANGED] = 1;
@@ -210,11 +210,16 @@ export class Mirror {
   }
 }
 
+function mayHaveMoved(entry: BodyEntry): boolean {
+  return canMove(entry) ? !entry.body.isSleeping() : entry.wasFree && entry.kind === FIXED;
+}
+
 function newBody(body: RigidBody, index: number): BodyEntry {
   return {
     body,
     index,
     kind: FIXED,
+    wasFree: false,
     enabled: false,
     awake: false,
     active: true,

@@ -94,7 +94,8 @@ export function rebound(engine: Engine): number {
   for (const closing of [10, 30, 60, 100]) {
     for (let round = 0; round < 16; round++) {
       const simulation = engine(approach({ closing, phase: (round >> 1) / 8, heading: (round % 2) * 0.65 }));
-      for (let tick = 0; tick < TICKS; tick++) simulation.tick();
+      // Any later, and they may be asleep.
+      for (let tick = 0; tick < 8; tick++) simulation.tick();
       fastest = Math.max(fastest, simulation.state(0).velocity.distanceTo(simulation.state(1).velocity));
       simulation.free();
     }
