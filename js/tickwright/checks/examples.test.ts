@@ -36,11 +36,12 @@ test("a client predicts its car into another, with the far ones as proxies, agai
       assert.equal(await numberIn(first, "proxies"), 2);
       const second = await open(first.url());
       await reaches(second, "confirmed", 10);
+      const parked = await numberIn(second, "east");
       await first.keyboard.down("ArrowRight");
       await reaches(first, "crashes", 1);
       // The second player learns of the first one's driving only from the server.
       await reaches(second, "corrections", 1);
-      await reaches(second, "crashes", 1);
+      await reaches(second, "east", parked + 2);
     });
   } finally {
     server.kill();

@@ -7,7 +7,7 @@ import { type Callbacks, checkRapier, checkTimestep, checkWorld } from "./rapier
 import { rewindWorld, type SavedWorld, saveWorld } from "./rapier/rewind.js";
 import { Solver } from "./rapier/solver.js";
 import { spaceOf } from "./rapier/space.js";
-import { indexOf, type Report, type RigidBody, type World } from "./rapier/types.js";
+import { indexOf, type Report, type RigidBody, type TickEvent, type World } from "./rapier/types.js";
 import { MOVED, Watch } from "./rapier/watch.js";
 import { changed, DEFAULTS, type Settings } from "./settings.js";
 import { Rules } from "./stepping/rules.js";
@@ -43,6 +43,8 @@ export class Core {
   blend = 1;
   touches = new Touches();
   sensors = new Sensors();
+  /** Events of a replay, for the next report. */
+  late: TickEvent[] = [];
   /** The queue and hooks of the tick that is being run. */
   callbacks: Callbacks = {};
   readonly #solver: Solver;
@@ -103,9 +105,9 @@ export class Core {
     this.mirror.scene.free();
   }
 
-  rules(settings = this.settings): Rules {
+  rules(): Rules {
     checkTimestep(this.mirror.world);
-    return new Rules(this.mirror, this.#solver, settings, this.callbacks);
+    return new Rules(this.mirror, this.#solver, this.settings, this.callbacks);
   }
 
   tick(): Report {
@@ -126,14 +128,8 @@ export class Core {
       capped,
       wholeWorld,
       replayed,
-      events: timeline.inOrder(),
+      events: this.late.splice(0).concat(timeline.inOrder()),
     });
-  }
-
-  /** A tick that is not counted and gives no events. The next one that does tells of any touch that changed. */
-  tickSilently(): void {
-    const ledgers = { touches: new Touches(), sensors: new Sensors(), timeline: new Timeline(this.ticks) };
-    takeTick(this.mirror, this.rules({ ...this.settings, events: false }), ledgers);
   }
 
   /** The numbers of the pose to draw. They last until the next call. */

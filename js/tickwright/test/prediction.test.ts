@@ -127,3 +127,19 @@ test("a state that is not valid is refused by name, and a late one is passed ove
     [true, false, false],
   );
 });
+
+test("a crash that only a replay has is told once, with its impulse", () => {
+  const { server, client, corrections, tick } = session([car(0, 0), car(0.6, 6), ground]);
+  const reports = Array.from({ length: 60 }, (_, number) => {
+    if (number === 20) server.all[1].setLinvel(vector(0, 0, -30), true);
+    return tick(0);
+  });
+  const told = reports
+    .flatMap(({ events }) => events)
+    .filter(({ a, b }) => a.body === client.all[0] && b.body === client.all[1]);
+  const blows = told.filter(({ impulse }) => impulse > 5000);
+  assert.ok(corrections.length > 0);
+  assert.equal(blows.length, 1);
+  told.forEach(({ kind }, place) => assert.equal(kind, place % 2 ? "contact_ended" : "contact_began"));
+  assert.equal(client.ticker.touching(client.all[0], client.all[1]), told.length % 2 === 1);
+});

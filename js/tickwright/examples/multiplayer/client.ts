@@ -47,7 +47,7 @@ function play(seat: number): void {
       socket.send(JSON.stringify({ number: ahead.predict(push), push } satisfies ToServer));
     });
     last = now;
-    // Replayed ticks give no events, so a crash is counted, or heard, once.
+    // A crash is counted, or heard, once, however often it is replayed.
     tally.crashes += events.filter(({ kind, a, b }) => kind === "contact_began" && a.body && b.body).length;
     draw(ahead, own);
     if (socket.readyState === WebSocket.OPEN) requestAnimationFrame(frame);
@@ -71,6 +71,7 @@ function draw(ahead: Predictor<RAPIER.World, Push>, own: RAPIER.RigidBody): void
     pen.restore();
   }
   for (const id of ["confirmed", "crashes", "corrections"] as const) show(id, tally[id]);
+  show("east", (own.translation().x + RINK.x).toFixed(0));
   show("largest", (tally.largest * 100).toFixed(1));
   show("proxies", [...cars.values()].filter((car) => ahead.isProxy(car)).length);
 }

@@ -44,6 +44,17 @@ export class Touches {
     return copy;
   }
 
+  /** A copy in which some pairs of owners, each the lower first, touch as they do in `other`. */
+  withPairsOf(other: Touches, pairs: readonly (readonly [number, number])[]): Touches {
+    const copy = this.copy();
+    for (const [low, high] of pairs) {
+      const [slot, touch] = [copy.#ledger.slotOf(low, high), other.between(low, high)];
+      if (slot !== undefined) copy.#ledger.remove(slot);
+      if (touch) copy.#ledger.add(low, high, newTouch(touch));
+    }
+    return copy;
+  }
+
   /** Forgets the touches of owners that took the tick in side worlds, which `absorb` brings back after the step. */
   release(owners: ReadonlySet<number>): void {
     for (const slot of this.#ledger.slotsOf(owners)) this.#ledger.remove(slot);

@@ -7,6 +7,7 @@ import type { Ticker } from "../ticker.js";
 import type { AnyWorld, BodyOf, Pose } from "../types.js";
 import { carried } from "../wasm/motion.js";
 import * as Row from "../wasm/row.js";
+import { Hearing } from "./hearing.js";
 import { distance, mismatch, type Moment, putBack, takeMoment } from "./moments.js";
 import { type BodyId, checkBodyMap, checkServerState, type ServerState } from "./server-state.js";
 import { Smoothing } from "./smoothing.js";
@@ -53,6 +54,7 @@ export class Predictor<W extends AnyWorld, Input> {
   readonly #options: PredictorOptions<W, Input>;
   readonly #radius: number;
   readonly #smoothing: Smoothing;
+  readonly #hearing: Hearing;
   readonly #proxies = new WeakSet<RigidBody>();
   /** The unconfirmed inputs, each with the world as it was before it. */
   #pending: { number: number; input: Input; before: Moment }[] = [];
@@ -77,6 +79,7 @@ export class Predictor<W extends AnyWorld, Input> {
     if (onCorrection !== undefined) checkFunction("onCorrection", onCorrection);
     this.#options = { ...options };
     this.#radius = radius;
+    this.#hearing = new Hearing(this.#core);
     this.#smoothing = new Smoothing(this.#core.mirror.space, smoothing);
   }
 
@@ -103,6 +106,7 @@ export class Predictor<W extends AnyWorld, Input> {
    */
   predict(input: Input): number {
     const { space, world } = this.#core.usable().mirror;
+    this.#hearing.listen(this.#pending.length);
     const state = this.#received;
     this.#received = undefined;
     const correction = state && this.#reconcile(state);
@@ -151,7 +155,10 @@ export class Predictor<W extends AnyWorld, Input> {
         !this.#proxies.has(body) &&
         !(guess && mismatch(space, guess, truth, lengthUnit) <= CLOSE_ENOUGH * lengthUnit);
     }
-    if (wrong) this.#replay(new Map([...predicted, ...told].filter(([body]) => now.has(body))), now);
+    if (wrong) {
+      const start = new Map([...predicted, ...told].filter(([body]) => now.has(body)));
+      this.#hearing.replay((tick) => this.#replay(start, now, tick));
+    }
 
     const time = this.#core.ticks * timestep;
     for (const [body, { state: truth }] of told) {
@@ -203,7 +210,7 @@ export class Predictor<W extends AnyWorld, Input> {
     return joined;
   }
 
-  #replay(start: Moment, now: Moment): void {
+  #replay(start: Moment, now: Moment, tick: () => void): void {
     const { space, world } = this.#core.mirror;
     for (const [body, moment] of start) putBack(space, body, moment);
     for (const entry of this.#pending) {
@@ -218,7 +225,7 @@ export class Predictor<W extends AnyWorld, Input> {
       for (const [body] of unborn) body.setEnabled(false);
       try {
         this.#options.apply(entry.input);
-        this.#core.tickSilently();
+        tick();
       } finally {
         for (const [body] of unborn) body.setEnabled(true);
       }
