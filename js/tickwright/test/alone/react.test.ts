@@ -7,7 +7,7 @@ import { CuboidCollider, Physics, type RapierRigidBody, RigidBody } from "@react
 import renderer from "@react-three/test-renderer";
 import { createElement, createRef, StrictMode } from "react";
 import { init } from "tickwright";
-import { SolidCrashes } from "../examples/react/solid-crashes.js";
+import { SolidCrashes } from "../../examples/react/solid-crashes.js";
 
 Object.assign(globalThis, { IS_REACT_ACT_ENVIRONMENT: true });
 await init();

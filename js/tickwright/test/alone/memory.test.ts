@@ -3,7 +3,7 @@ import { mock, test } from "node:test";
 
 // Neither module gives out its memory, so both are seen as they are made.
 const instantiate = mock.method(WebAssembly, "instantiate");
-const { add, addGround, along, ColliderDesc, cube, space, vector } = await import("./support/scenes.js");
+const { add, addGround, along, ColliderDesc, cube, space, vector } = await import("../support/scenes.js");
 const made = await Promise.all(
   instantiate.mock.calls.map(
     ({ result }) => result as Promise<WebAssembly.Instance | WebAssembly.WebAssemblyInstantiatedSource>,
