@@ -11,6 +11,7 @@ mod overlap;
 mod planner;
 pub(super) mod recorder;
 mod report;
+mod safe_speed;
 mod smoothing;
 mod snapshot;
 mod stepping;
@@ -30,10 +31,11 @@ pub use netcode::{BodyState, BodyStates, Correction, Divergence, Predicted, Pred
 pub use overlap::{Overlap, deepest_overlap, overlaps};
 pub use recorder::Recorder;
 pub use report::{Cut, Report};
+pub use safe_speed::{SafeSpeed, safe_speed};
 pub use snapshot::{History, Snapshot};
 pub use ticker::Ticker;
 pub use trial::{Game, Trial};
-pub use tuning::{SafeSpeed, made_of, safe_speed};
+pub use tuning::made_of;
 pub use world::{AsWorld, WorldParts};
 
 /// A map that iterates in the same order on every machine.

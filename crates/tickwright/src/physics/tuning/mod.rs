@@ -1,14 +1,11 @@
 //! The settings that act on the world around a tick's steps, and the ways from names to Rapier's types.
 
 mod governor;
-mod safe_speed;
 
 use super::dim::rapier::prelude::*;
 use crate::{Layer, Material, Settings};
 
 pub(super) use governor::Governor;
-pub(super) use safe_speed::thickness;
-pub use safe_speed::{SafeSpeed, safe_speed};
 
 /// The world's own parameters, with those that the settings replace.
 pub(super) fn parameters(own: &IntegrationParameters, settings: &Settings) -> IntegrationParameters {
@@ -23,6 +20,11 @@ pub(super) fn parameters(own: &IntegrationParameters, settings: &Settings) -> In
         normalized_max_linear_velocity: settings.max_speed.unwrap_or(own.normalized_max_linear_velocity),
         ..*own
     }
+}
+
+pub(super) fn thickness(collider: &Collider, parameters: &IntegrationParameters) -> f32 {
+    let half = collider.shape().ccd_thickness().min(1e9);
+    2.0 * (if half > 0.0 { half } else { parameters.prediction_distance() } + collider.contact_skin())
 }
 
 /// Gives a collider a material's density, friction and restitution.

@@ -48,29 +48,43 @@ impl Life {
     }
 }
 
-/// The final hash, and the heap that is held after each era.
-fn soak(ticks: u64) -> (u64, Vec<i64>) {
-    let mut life = None;
-    let mut held = allocation_counter::measure(|| life = Some(Life::new(1))).bytes_current;
-    let mut life = life.unwrap();
+/// The heap that a copy of a value holds.
+fn weight(value: &impl Clone) -> i64 {
+    let copy = value.clone();
+    -allocation_counter::measure(|| drop(copy)).bytes_current
+}
+
+/// The final hash, and after each era the bytes of the ticker and of each of Rapier's sets.
+fn soak(ticks: u64) -> (u64, Vec<[i64; 7]>) {
+    let mut life = Life::new(1);
     life.ticker.set_smoothing(0.1, 2.0).unwrap();
-    let heap = (0..ERAS).map(|_| {
-        held += allocation_counter::measure(|| life.live(ticks / ERAS)).bytes_current;
-        held
-    });
-    let heap = heap.collect();
-    (state_hash(&life.world.bodies), heap)
+    let era = |_| {
+        life.live(ticks / ERAS);
+        let Life { ticker, world, .. } = &life;
+        [
+            weight(ticker),
+            weight(&world.bodies),
+            weight(&world.colliders),
+            weight(&world.impulse_joints),
+            weight(&world.islands),
+            weight(&world.broad_phase),
+            weight(&world.narrow_phase),
+        ]
+    };
+    let weights = (0..ERAS).map(era).collect();
+    (state_hash(&life.world.bodies), weights)
 }
 
 #[test]
 fn a_long_game_stays_finite_keeps_its_size_and_ends_the_same_twice() {
     let ticks = std::env::var("TICKWRIGHT_TICKS").map_or(3000, |ticks| ticks.parse().unwrap());
-    let [(hash, heap), (again, _)] = [(); 2].map(|()| soak(ticks));
-    println!("{DIM}D, {ticks} ticks: hash {hash:016x}, bytes held {heap:?}");
-    assert_eq!(hash, again);
-    // The count is one thread's, and rayon's threads free what others allocate.
-    if !cfg!(feature = "parallel") {
-        let (early, late) = heap.split_at(heap.len() / 2);
-        assert!(late.iter().min() <= early.iter().max(), "{heap:?}");
-    }
+    let (hash, weights) = soak(ticks);
+    println!("{DIM}D, {ticks} ticks: hash {hash:016x}, bytes {weights:?}");
+    // Rapier's sets keep room for the most that they have held, so they are given more slack.
+    let (early, late) = weights.split_at(weights.len() / 2);
+    let most = |eras: &[[i64; 7]], parts: std::ops::Range<usize>| {
+        eras.iter().map(|era| era[parts.clone()].iter().sum::<i64>()).max().unwrap()
+    };
+    assert!(most(late, 0..1) * 4 <= most(early, 0..1) * 5 && most(late, 1..7) * 2 <= most(early, 1..7) * 3);
+    assert_eq!(soak(ticks).0, hash);
 }

@@ -1,5 +1,5 @@
-use super::super::dim::rapier::prelude::*;
-use super::super::{AsWorld, Party, Ticker};
+use super::tuning::{self, thickness};
+use super::{AsWorld, Party, Ticker};
 
 /// How fast a body with no CCD may go.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,14 +20,9 @@ pub struct SafeSpeed {
 pub fn safe_speed(world: &mut impl AsWorld, ticker: &Ticker) -> Option<SafeSpeed> {
     let dt = ticker.dt(world);
     let world = world.parts();
-    let parameters = super::parameters(world.parameters, ticker.settings());
+    let parameters = tuning::parameters(world.parameters, ticker.settings());
     let (handle, thickness) = (world.colliders.iter_enabled().filter(|(_, collider)| !collider.is_sensor()))
         .map(|(handle, collider)| (handle, thickness(collider, &parameters)))
         .min_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(SafeSpeed { speed: thickness / 2.0 / dt, thinnest: Party::of(world.colliders, handle), thickness })
-}
-
-pub(crate) fn thickness(collider: &Collider, parameters: &IntegrationParameters) -> f32 {
-    let half = collider.shape().ccd_thickness().min(1e9);
-    2.0 * (if half > 0.0 { half } else { parameters.prediction_distance() } + collider.contact_skin())
 }
