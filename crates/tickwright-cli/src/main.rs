@@ -4,6 +4,7 @@ mod arguments;
 mod compare;
 mod doctor;
 mod editors;
+mod engine_fault;
 mod failure;
 mod frames;
 mod output;
@@ -32,7 +33,7 @@ use arguments::{Access, Arguments, Command};
 use failure::Failure;
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let result = engine_fault::guard(|| match Arguments::parse().command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Replay(arguments) => replay::replay(&arguments),
@@ -44,7 +45,7 @@ fn main() -> ExitCode {
         Command::Scenes(arguments) => scenes::scenes(&arguments),
         Command::Schema { json } => editors::schema(json),
         Command::Completions { shell } => editors::completions(shell),
-    };
+    });
     match result {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Found) => ExitCode::from(1),

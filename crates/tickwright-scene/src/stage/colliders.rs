@@ -54,7 +54,10 @@ impl<'a> Colliders<'a> {
 
     fn shape(&mut self, shape: &Shape, dynamic: bool) -> Option<SharedShape> {
         match *shape {
-            Shape::Ball(radius) | Shape::Capsule { radius, length: 0.0 } => Some(SharedShape::ball(radius)),
+            // Parry can panic on a capsule of next to no length.
+            Shape::Ball(radius) | Shape::Capsule { radius, length: ..1e-6 } => {
+                Some(SharedShape::ball(radius))
+            }
             Shape::Capsule { radius, length } => Some(SharedShape::capsule_y(length / 2.0, radius)),
             Shape::Plane(normal) => Some(SharedShape::halfspace(space::vector(normal).normalize())),
             Shape::Mesh(ref mesh) => {

@@ -2,6 +2,7 @@
 
 pub(crate) mod blocks;
 pub(crate) mod entry;
+mod hazards;
 pub(crate) mod shape;
 mod summary;
 
@@ -172,7 +173,7 @@ impl Iterator for Cursor {
 
 #[cfg(test)]
 mod tests {
-    use super::entry::{Real, WorldField};
+    use super::entry::{BodyField, ColliderField, Fields, JointField, Place, Real, WorldField};
     use super::shape::Shape;
     use super::*;
 
@@ -198,10 +199,18 @@ mod tests {
     #[test]
     fn what_would_harm_the_engine_is_refused_although_its_checksum_is_right() {
         let mesh = Shape::Mesh { vertices: vec![[Real(0.0); 3]], triangles: vec![[0, 0, 1]], flags: 0 };
-        let endless = Box::new([WorldField::Iterations([u32::MAX; 3])].into_iter().collect());
+        fn only<T>(field: T) -> Fields<T> {
+            Box::new([field].into_iter().collect())
+        }
+        let warped = Place { position: Default::default(), rotation: [Real(1e31); 4] };
+        let cone = only(JointField::Axes([0, 0b111_000, 0, 0b111_000]));
         for (entry, cause) in [
             (Entry::Collider((0, 0), Some(mesh), Box::default()), "index out of range"),
-            (Entry::World(endless), "over 1,024 iterations"),
+            (Entry::World(only(WorldField::Iterations([u32::MAX; 3]))), "over 1,024 iterations"),
+            (Entry::World(only(WorldField::Prediction(Real(-1.0)))), "prediction distance"),
+            (Entry::Body((0, 0), only(BodyField::Pose(warped))), "far from unit length"),
+            (Entry::Collider((0, 0), None, only(ColliderField::Skin(Real(-1.0)))), "contact skin"),
+            (Entry::Joint { id: (0, 0), bodies: [(0, 0), (1, 0)], wakes: true, fields: cone }, "two axes"),
             (Entry::Settings(r#"{"hz": -1}"#.into()), "`hz` must be"),
             (Entry::End, "after its end"),
         ] {

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::entry::{BodyField, Entry, Id, WorldField};
+use super::entry::{Entry, Id};
+use super::hazards;
 use crate::body_settings::check_min_steps;
-use crate::policy::STEP_LIMIT;
 use crate::{BodySettings, Settings};
 
 /// Of bodies, colliders and joints at one time, each; and of names in all.
@@ -32,18 +32,15 @@ pub(super) struct Summary {
     joints: HashSet<Id>,
 }
 
-fn require(holds: bool, fault: &str) -> Result<(), String> {
+pub(super) fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.to_owned()) }
-}
-
-fn few_enough(iterations: &[u32]) -> Result<(), String> {
-    require(iterations.iter().all(|&count| count <= STEP_LIMIT), "it asks for over 1,024 iterations")
 }
 
 impl Summary {
     pub(super) fn read(&mut self, entry: Entry) -> Result<(), String> {
         require(!self.ended, "it goes on after its end")?;
         require(matches!(entry, Entry::Start { .. }) == (self.dimensions == 0), "its start is out of place")?;
+        hazards::check(&entry, self.dimensions)?;
         let short = |text: &str| require(text.len() <= MAX_TEXT, "a text is over the limit of 1,024 bytes");
         let [bodies, colliders] = &mut self.present;
         match entry {
@@ -67,35 +64,13 @@ impl Summary {
             Entry::Settings(json) => stored::<Settings>(&json)?,
             Entry::BodySettings(_, json) => stored::<BodySettings>(&json)?,
             Entry::JointSteps(_, steps) => check_min_steps(steps).map_err(|error| error.to_string())?,
-            Entry::World(fields) => fields.iter().try_for_each(|field| match *field {
-                WorldField::Iterations(counts) => {
-                    few_enough(&counts).and(require(counts[0] > 0, "it asks for no iterations"))
-                }
-                WorldField::Ccd { substeps, .. } => few_enough(&[substeps]),
-                WorldField::LengthUnit(unit) => {
-                    require((1e-6..=1e6).contains(&unit.0), "its length unit is out of range")
-                }
-                _ => Ok(()),
-            })?,
-            Entry::Body(body, fields) => {
-                bodies.insert(body);
-                fields.iter().try_for_each(|field| match field {
-                    BodyField::AddedIterations(counts) => few_enough(counts),
-                    _ => Ok(()),
-                })?;
-            }
-            Entry::Collider(collider, shape, _) => {
-                colliders.insert(collider);
-                require(
-                    shape.is_none_or(|shape| shape.is_sound()),
-                    "a shape has a number or an index out of range",
-                )?;
-            }
+            Entry::Body(body, _) => _ = bodies.insert(body),
+            Entry::Collider(collider, ..) => _ = colliders.insert(collider),
             Entry::Joint { id, .. } => _ = self.joints.insert(id),
             Entry::RemoveBody(body) => _ = bodies.remove(&body),
             Entry::RemoveCollider(collider) => _ = colliders.remove(&collider),
             Entry::RemoveJoint { id, .. } => _ = self.joints.remove(&id),
-            Entry::Input(_) | Entry::LayerCcd(..) | Entry::Weigh(..) => {}
+            Entry::World(_) | Entry::Input(_) | Entry::LayerCcd(..) | Entry::Weigh(..) => {}
         }
         let most = [bodies.len(), colliders.len(), self.joints.len(), self.named.len(), self.names.len()];
         require(

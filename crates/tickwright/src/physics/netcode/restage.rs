@@ -136,7 +136,16 @@ impl Handles {
         fields: &[JointField],
     ) -> Option<()> {
         let (a, b) = (self.body(world, bodies[0])?, self.body(world, bodies[1])?);
-        let set_all = |joint: &mut GenericJoint| fields.iter().for_each(|&field| joints::set(joint, field));
+        // Rapier panics on a joint that is on between bodies that are off.
+        let ends = [a, b].map(|end| &world.bodies[end]);
+        let is_idle = ends.iter().all(|end| end.is_fixed() || !end.is_enabled())
+            && !ends.iter().all(|end| end.is_fixed());
+        let set_all = |joint: &mut GenericJoint| {
+            fields.iter().for_each(|&field| joints::set(joint, field));
+            if is_idle && joint.is_enabled() {
+                joint.enabled = JointEnabled::DisabledByAttachedBody;
+            }
+        };
         match self.joints.get(&id) {
             Some(&handle) => {
                 world.impulse_joints.set_bodies(handle, a, b, wakes)?;

@@ -77,8 +77,8 @@ impl Stepper {
         let rules = Rules::new(world.parameters, settings, &self.overrides, callbacks, dt);
         let (survey, ledgers) = (&mut self.survey, &mut self.ledgers);
         let policy = if dt > 0.0 { settings.policy } else { Policy::Plain };
+        let held = (policy != Policy::Plain).then(|| quarantine::screen(world, &mut facts.not_finite));
         if policy != Policy::Plain {
-            quarantine::screen(world, &mut facts.not_finite);
             carry::turn_kinematics_the_short_way(world);
         }
         if policy != Policy::Local || local::tick(world, rules, survey, ledgers, facts).is_err() {
@@ -95,6 +95,7 @@ impl Stepper {
             facts.whole_world = run.steps > 1;
             run.report(facts, |collider| events::Party::of(world.colliders, collider));
         }
+        held.into_iter().for_each(|joints| joints.release(world));
         facts.not_finite.append(&mut self.ledgers.not_finite);
         facts.not_finite.sort_unstable_by_key(|body| body.into_raw_parts());
         facts.not_finite.dedup();

@@ -109,3 +109,31 @@ fn a_body_that_is_not_finite_is_reported_once_and_spares_what_it_touches() {
     assert!(spoilers.into_iter().any(|spoil| casualties(Policy::Plain, spoil, false) != (true, 0)));
     assert!(DIM == 2 || casualties(Policy::Plain, spoilers[0], false).1 > 0);
 }
+
+#[test]
+fn a_jointed_body_that_starts_not_finite_is_disabled_and_can_be_mended() {
+    let hang = |policy, start: RigidBodyBuilder| {
+        let (mut world, mut ticker) = (PhysicsWorld::default(), ticker(policy));
+        let load = add(&mut world, start, ball(0.5));
+        let hook = world.bodies.insert(RigidBodyBuilder::fixed());
+        world.insert_impulse_joint(hook, load, RopeJointBuilder::new(2.0));
+        for i in 1..9_u8 {
+            let other =
+                add(&mut world, moving(v(f32::from(i) * 2.0, 0.0), Vector::ZERO), ball(0.5).sensor(true));
+            world.insert_impulse_joint(hook, other, RopeJointBuilder::new(99.0));
+        }
+        assert_eq!(run(&mut ticker, &mut world, 3)[0].not_finite(), [load]);
+        world.bodies[load].set_position(Pose::IDENTITY, true);
+        world.bodies[load].set_enabled(true);
+        let collider = &mut world.colliders[world.bodies[load].colliders()[0]];
+        collider.set_position(Pose::IDENTITY);
+        collider.set_enabled(true);
+        run(&mut ticker, &mut world, 90);
+        assert_near(world.bodies[load].translation(), v(0.0, -2.0), 0.05);
+    };
+    for policy in CUTTING {
+        hang(policy, moving(Vector::NAN, Vector::ZERO));
+        hang(policy, moving(Vector::ZERO, Vector::NAN));
+    }
+    assert!(std::panic::catch_unwind(|| hang(Policy::Plain, moving(Vector::NAN, Vector::ZERO))).is_err());
+}
