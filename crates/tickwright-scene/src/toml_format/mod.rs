@@ -78,6 +78,7 @@ fn syntax_error(text: &str, error: &toml::de::Error) -> Error {
             .is_some_and(|(a, b)| digits(a) && digits(b))
     });
     let cause = match text.get(span.start..).and_then(|rest| rest.chars().next()) {
+        _ if source.contains('\r') => "its lines end in a bare carriage return: save it with LF or CRLF",
         _ if has_decimal_comma => "write numbers with a decimal point, and no comma",
         Some('\u{a0}') => "it has a non-breaking space: use a plain one",
         Some('\u{2018}' | '\u{201c}') => "it has curly quotes: use straight ones",

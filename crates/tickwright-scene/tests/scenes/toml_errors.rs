@@ -119,6 +119,7 @@ fn faults_of_the_file() {
         (&[&[0xff, 0xfe], &utf16[..]].concat(), "UTF-16"),
         (b"format = 1\n# caf\xe9", "scene.toml:2: the text is not UTF-8"),
         (b"", "format = 1"),
+        (b"format = 1\r[settings]\r", "bare carriage return"),
         (b"format = 2\nnovelty = 1", "this version reads format 1"),
         (b"[[body", "scene.toml:1: not valid TOML"),
         (deep.as_bytes(), "16 brackets"),

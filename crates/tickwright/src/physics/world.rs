@@ -255,6 +255,10 @@ impl<'a> View<'a> {
         self.bodies.get(collider.parent()?)
     }
 
+    pub(super) fn is_level(&self, collider: ColliderHandle) -> bool {
+        self.body_of(&self.colliders[collider]).is_none_or(RigidBody::is_fixed)
+    }
+
     /// The body that a collider is on, if forces move it.
     pub(super) fn dynamic_parent(&self, collider: ColliderHandle) -> Option<RigidBodyHandle> {
         self.colliders[collider].parent().filter(|&body| self.bodies[body].is_dynamic())

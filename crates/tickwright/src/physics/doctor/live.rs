@@ -10,7 +10,7 @@ use crate::tuning::{Doctor, Rule, Severity};
 
 /// So many frames make a habit. Fewer are a jump, an explosion or a hitch.
 const HABIT: u32 = 10;
-/// The share of all frames that may drop time, or run an odd number of ticks.
+/// The share of all frames that may drop time, or run an unusual number of ticks.
 const RARE: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -146,7 +146,7 @@ impl LoopWatch {
             }
             if raw >= HABIT && odd >= HABIT && share(odd) > RARE {
                 let message = format!(
-                    "`{name}` is drawn at its last pose, and stutters in the {:.0}% of frames that run an odd number of ticks",
+                    "`{name}` is drawn at its last pose, and stutters in the {:.0}% of frames that run an unusual number of ticks",
                     share(odd) * 100.0
                 );
                 let fix = "draw it at `Ticker::pose`, with `Drawing::Interpolate`";

@@ -94,7 +94,7 @@ impl<G: Predicted> Predictor<G> {
         self.tracked.insert(id, Tracked { body, latest: None, fresh: false, reach: None });
     }
 
-    /// Forgets an id, as when its body is removed.
+    /// Forgets an id, as when its body is removed. A proxy is simulated again from the next correction on.
     pub fn untrack(&mut self, id: u64) {
         self.tracked.shift_remove(&id);
     }
@@ -128,6 +128,8 @@ impl<G: Predicted> Predictor<G> {
     }
 
     /// Takes states from the server, in any order. One that is no newer than its body's last is ignored.
+    ///
+    /// Their tick is trusted: one from far in the future would make all later states look old.
     pub fn receive(&mut self, states: &BodyStates) {
         self.has_news |= Some(states.tick()) > self.newest;
         self.newest = self.newest.max(Some(states.tick()));
@@ -311,6 +313,10 @@ impl<G: Predicted> Predictor<G> {
                 state.put_into(&mut parts.bodies[tracked.body]);
             }
         }
+        let mut untracked: Vec<_> = before.difference(&self.proxies).copied().collect();
+        untracked.retain(|&body| parts.bodies.get(body).is_some_and(RigidBody::is_kinematic));
+        untracked.sort_unstable_by_key(|body| body.into_raw_parts());
+        untracked.into_iter().for_each(|body| parts.bodies[body].set_body_type(RigidBodyType::Dynamic, true));
     }
 }
 

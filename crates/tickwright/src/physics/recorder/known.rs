@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::dim::rapier::prelude::*;
 use super::numbers::{self, changed};
-use super::order::{self, Step};
+use super::order::{self, Change};
 use super::world::WorldParts;
 use super::{Map, bodies, colliders, joints, parameters, shapes};
 use crate::peek;
@@ -98,8 +98,8 @@ impl Known {
         };
         for step in order::merge(new_colliders, removed, |id| self.colliders.contains_key(&id), probe) {
             match step {
-                Step::Touch(id) => write(self.collider_entry(world, id)),
-                Step::Remove(id) => {
+                Change::Touch(id) => write(self.collider_entry(world, id)),
+                Change::Remove(id) => {
                     self.colliders.swap_remove(&id);
                     write(Entry::RemoveCollider(id));
                 }
@@ -142,8 +142,8 @@ impl Known {
         };
         for step in order::merge(touched, &removed, |id| self.bodies.contains_key(&id), probe) {
             write(match step {
-                Step::Touch(id) => Entry::Body(id, changes(id)),
-                Step::Remove(id) => Entry::RemoveBody(id),
+                Change::Touch(id) => Entry::Body(id, changes(id)),
+                Change::Remove(id) => Entry::RemoveBody(id),
             });
         }
         let touched: HashSet<&Id> = touched.iter().collect();
@@ -188,8 +188,8 @@ impl Known {
         };
         for step in order::merge(&present, &removed, |id| self.joints.contains_key(&id), probe) {
             match step {
-                Step::Remove(id) => write(Entry::RemoveJoint { id, wakes: wakes(self.joints[&id].0) }),
-                Step::Touch(id) => {
+                Change::Remove(id) => write(Entry::RemoveJoint { id, wakes: wakes(self.joints[&id].0) }),
+                Change::Touch(id) => {
                     let Some(joint) = find(id) else { continue };
                     let (bodies, now, known) =
                         (ends(joint), joints::describe(&joint.data), self.joints.get(&id));

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashSet};
 use crate::recording::entry::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Step {
+pub(super) enum Change {
     /// It was added, or only borrowed.
     Touch(Id),
     Remove(Id),
@@ -21,11 +21,11 @@ pub(super) fn merge(
     removed: &[Id],
     is_known: impl Fn(Id) -> bool,
     probe: impl FnOnce(usize) -> Vec<Id>,
-) -> Vec<Step> {
+) -> Vec<Change> {
     let gone: HashSet<Id> = removed.iter().copied().collect();
     let touched = touched.iter().copied().filter(|&id| !(is_known(id) && gone.contains(&id)));
     if removed.is_empty() || (removed.len() == 1 && touched.clone().all(&is_known)) {
-        return touched.map(Step::Touch).chain(removed.iter().copied().map(Step::Remove)).collect();
+        return touched.map(Change::Touch).chain(removed.iter().copied().map(Change::Remove)).collect();
     }
     let next = probe(removed.len());
     let mut undo = Undo {
@@ -39,10 +39,10 @@ pub(super) fn merge(
             while undo.removals > id.1 && undo.removal() {}
             undo.free.push(id.0);
         }
-        undo.steps.push(Step::Touch(id));
+        undo.steps.push(Change::Touch(id));
     }
     while undo.removal() {}
-    undo.left.into_iter().map(Step::Remove).chain(undo.steps.into_iter().rev()).collect()
+    undo.left.into_iter().map(Change::Remove).chain(undo.steps.into_iter().rev()).collect()
 }
 
 /// A set on its way back in time.
@@ -52,7 +52,7 @@ struct Undo {
     free: Vec<u32>,
     /// What has been removed and not yet put back.
     left: BTreeSet<Id>,
-    steps: Vec<Step>,
+    steps: Vec<Change>,
 }
 
 impl Undo {
@@ -61,7 +61,7 @@ impl Undo {
         self.removals = self.removals.wrapping_sub(1);
         if let Some(&id) = self.left.range((index, 0)..=(index, u32::MAX)).next_back() {
             self.left.remove(&id);
-            self.steps.push(Step::Remove(id));
+            self.steps.push(Change::Remove(id));
         }
         true
     }

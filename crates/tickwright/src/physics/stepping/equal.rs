@@ -2,7 +2,7 @@
 
 use super::dim::rapier::prelude::*;
 use super::planner::{self, Limits, Mover, Travel};
-use super::rules::{Rules, is_level};
+use super::rules::Rules;
 use super::run::{Pace, Run};
 use super::soft_ccd::SoftCcd;
 use super::survey::{Outlook, Survey};
@@ -77,7 +77,7 @@ impl Pace for Uniform {
             if !rules.is_solid(view, pair) {
                 return;
             }
-            if pair.iter().any(|&collider| is_level(view, collider)) {
+            if pair.iter().any(|&collider| view.is_level(collider)) {
                 if planner::stride(a, b, limits, outlook.time).is_some() {
                     self.soft_ccd.want(pair);
                 }

@@ -14,7 +14,7 @@ use super::survey::{Survey, id};
 use super::witness::{Ledgers, MainWitness};
 use super::world::WorldParts;
 use super::write_back::{self, Held};
-use super::{Map, piles, side_world};
+use super::{Map, piles, side_world, telling};
 
 /// How often a group may grow and run again.
 const MAX_RUNS: u32 = 6;
@@ -47,7 +47,7 @@ pub(super) fn tick(
     let (parameters, span) =
         (rules.calm_step(world.parameters), Span { start: 0.0, end: rules.dt, whole: true });
     let held = Held::out_of_the_step(world, rules, &crashes);
-    let apart = cut.then(|| write_back::tell(&crashes, ledgers, facts));
+    let apart = cut.then(|| telling::tell(&crashes, ledgers, facts));
     let mut soft_ccd = SoftCcd::default();
     let mut in_place = Run { steps: 1, capped: !mild.is_empty(), ..Run::default() };
     for FastPair { pair, stride } in mild {
@@ -67,7 +67,7 @@ pub(super) fn tick(
     held.write_back(world, &parameters, &crashes);
     witness.after_step(world, span, &impacts);
     if let Some(apart) = apart {
-        write_back::finish_telling(world, rules, &crashes, ledgers, apart);
+        telling::finish(world, rules, &crashes, ledgers, apart);
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ mod run;
 mod sensing;
 mod side_world;
 mod soft_ccd;
+mod telling;
 mod witness;
 mod write_back;
 

@@ -150,15 +150,11 @@ impl<'a> Rules<'a> {
             [self.overrides.body(collider.parent()).ccd, self.overrides.layers.of(collider)].into_iter().all(
                 |ccd| match ccd {
                     Ccd::All => true,
-                    Ccd::Level => is_level(world, pair[1 - own]),
+                    Ccd::Level => world.is_level(pair[1 - own]),
                     Ccd::Off => false,
                 },
             )
         };
         allows(0) && allows(1) && collide(world, self.hooks, pair)
     }
-}
-
-pub(super) fn is_level(world: View, collider: ColliderHandle) -> bool {
-    world.body_of(&world.colliders[collider]).is_none_or(RigidBody::is_fixed)
 }

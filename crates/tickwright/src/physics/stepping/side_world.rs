@@ -18,7 +18,7 @@ pub(super) struct Outcome {
     pub(super) run: Run,
     /// The main world's handles of the side world's colliders, by their index.
     pub(super) parties: Vec<Party>,
-    pub(super) bodies: Vec<BodyState>,
+    pub(super) bodies: Vec<EndState>,
     pub(super) joints: Vec<(ImpulseJointHandle, SpatialVector)>,
     /// Where each member's collider was at the start and after each step.
     pub(super) paths: Map<ColliderHandle, Vec<Key>>,
@@ -26,7 +26,7 @@ pub(super) struct Outcome {
     pub(super) blows: Blows,
 }
 
-pub(super) struct BodyState {
+pub(super) struct EndState {
     pub(super) handle: RigidBodyHandle,
     pub(super) pose: Pose,
     pub(super) velocity: RigidBodyVelocity<f32>,
@@ -40,7 +40,7 @@ pub(super) enum Entry {
 }
 
 /// A copy of part of the main world.
-struct Copy<'a> {
+struct SideWorld<'a> {
     main: View<'a>,
     world: PhysicsWorld,
     bodies: Map<RigidBodyHandle, RigidBodyHandle>,
@@ -48,7 +48,7 @@ struct Copy<'a> {
     parties: Vec<Party>,
 }
 
-impl<'a> Copy<'a> {
+impl<'a> SideWorld<'a> {
     fn of(main: View<'a>, group: &Group) -> Self {
         let world = PhysicsWorld {
             gravity: main.gravity,
@@ -116,7 +116,7 @@ impl<'a> Copy<'a> {
 
 /// Takes at least `least` steps and at most `most`.
 pub(super) fn run(start: Start, group: &Group, least: u32, most: u32) -> Outcome {
-    let Copy { mut world, bodies, joints, parties, .. } = Copy::of(start.world, group);
+    let SideWorld { mut world, bodies, joints, parties, .. } = SideWorld::of(start.world, group);
     let mut overrides = Overrides::default();
     overrides.layers = start.rules.overrides.layers;
     overrides.bodies.extend(
@@ -138,7 +138,7 @@ pub(super) fn run(start: Start, group: &Group, least: u32, most: u32) -> Outcome
 
     let state = |&handle: &RigidBodyHandle| {
         let body = &world.bodies[bodies[&handle]];
-        BodyState { handle, pose: *body.position(), velocity: *body.vels() }
+        EndState { handle, pose: *body.position(), velocity: *body.vels() }
     };
     let impulses = |(&main, &side)| Some((main, world.impulse_joints.get(side)?.impulses));
     Outcome {

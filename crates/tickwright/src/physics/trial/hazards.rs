@@ -43,14 +43,13 @@ impl Hazards {
             return;
         }
         let (unit, prediction) = (take.unit(), world.parameters.prediction_distance());
-        let tolerance = settings.tolerance * unit;
-        let limits = Limits { tolerance, prediction: prediction.max(tolerance / 2.0) };
+        let limits = Limits::new(settings.tolerance * unit, prediction);
         self.survey.refresh(world, Outlook { limits, time: take.dt, spin_cap: MAX_TURN / take.dt });
         let calm = |a: &Mover, b: &Mover| planner::plainly_calm(a, b, limits, take.dt);
         self.survey.visit_pairs(world, calm, |pair, [a, b]| {
             let colliders = pair.map(|collider| &world.colliders[collider]);
             let bodies = colliders.map(|collider| world.body_of(collider));
-            let level = bodies.map(|body| body.is_none_or(RigidBody::is_fixed));
+            let level = pair.map(|collider| world.is_level(collider));
             let opted_out = (0..2).find_map(|own| {
                 let leaves_out = |ccd| ccd == Ccd::Off || ccd == Ccd::Level && !level[1 - own];
                 let by_layer = leaves_out(overrides.layers.of(colliders[own]));
@@ -60,9 +59,9 @@ impl Hazards {
             if planned && opted_out.is_none() || !collide(world, take.game.hooks(), pair) {
                 return;
             }
-            let Some(meeting) = planner::meeting(a, b, 0.0, tolerance / 8.0, take.dt) else { return };
+            let Some(meeting) = planner::meeting(a, b, 0.0, limits.tolerance / 8.0, take.dt) else { return };
             let whole = meeting.closing_speed * take.dt;
-            self.saw_fast_pair |= whole > limits.prediction + tolerance;
+            self.saw_fast_pair |= whole > limits.prediction + limits.tolerance;
             let steps = match settings.policy {
                 Policy::Fixed(steps) => steps,
                 Policy::Uniform if opted_out.is_none() => settings.uniform_max_steps,

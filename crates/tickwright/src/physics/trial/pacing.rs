@@ -1,7 +1,7 @@
 //! The stress test's made-up frames. At any pace the game must stay the same, and its loop must keep up.
 
-use super::super::dim::rapier::prelude::PhysicsWorld;
-use super::super::{Tick, state_hash};
+use super::super::state_hash;
+use super::super::stepping::Callbacks;
 use super::stress::unfailed;
 use super::{Take, Trial};
 use crate::tuning::{Check, Provocation, Verdict};
@@ -47,20 +47,15 @@ pub(super) const PACES: [Pace; 5] = [
 /// `hashes` are those after each tick of a run with no frames.
 pub(super) fn check(trial: &Trial, pace: &Pace, hashes: &[u64], random: &mut fastrand::Rng) -> Check {
     let Take { mut world, mut ticker, mut game, dt, .. } = trial.take();
-    // The game is borrowed mutably during a frame, so its hooks come from a second copy.
-    let hooked = trial.game.copy();
     let (mut lengths, mut seen, mut dropped, mut ran) = (Vec::new(), Vec::new(), 0.0, 0.0);
     while seen.len() <= hashes.len() || (seen.len() as f64) * f64::from(dt) < LEAST {
         let length = (pace.length)(random, lengths.len(), ran);
         lengths.push(length);
-        let on_tick = |tick: &mut Tick<'_, PhysicsWorld>| {
-            seen.push(state_hash(&tick.world.bodies));
-            game.on_tick(tick);
-        };
-        let frame = match hooked.hooks() {
-            Some(hooks) => ticker.advance_with(&mut world, length, hooks, &(), on_tick),
-            None => ticker.advance(&mut world, length, on_tick),
-        };
+        let frame = ticker.frame(&mut world, length, |ticker, world, draws| {
+            seen.push(state_hash(&world.bodies));
+            game.on_tick(&mut ticker.next_tick(world));
+            ticker.run_tick(world, Callbacks { hooks: game.hooks(), handler: None }, draws)
+        });
         dropped += frame.dropped();
         ran = f64::from(frame.ticks()) * f64::from(dt);
     }

@@ -64,20 +64,20 @@ pub(super) fn check(trial: &Trial, test: &StressTest, random: &mut fastrand::Rng
     }
 }
 
-/// Rapier panics when a ball moves on voxels, and a half-space has no far side.
+/// A half-space has no far side. Rapier panics when a ball moves on voxels, which any ricochet may reach.
 fn targets(take: &Take) -> Vec<ColliderHandle> {
     let world = take.view();
+    if world.colliders.iter_enabled().any(|(_, own)| own.shape().shape_type() == ShapeType::Voxels) {
+        return Vec::new();
+    }
     let mut all: Vec<_> = (world.colliders.iter())
         .filter(|(_, collider)| !collider.is_sensor() && is_live(collider, world.body_of(collider)))
-        .filter(|(_, collider)| {
-            !matches!(collider.shape().shape_type(), ShapeType::Voxels | ShapeType::HalfSpace)
-        })
+        .filter(|(_, collider)| collider.shape().shape_type() != ShapeType::HalfSpace)
         .map(|(handle, collider)| (handle, thickness(collider, world.parameters)))
         .collect();
     all.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let is_level =
-        |handle: &ColliderHandle| world.body_of(&world.colliders[*handle]).is_none_or(RigidBody::is_fixed);
-    let (level, moving): (Vec<_>, Vec<_>) = all.into_iter().map(|(handle, _)| handle).partition(is_level);
+    let (level, moving): (Vec<_>, Vec<_>) =
+        all.into_iter().map(|(handle, _)| handle).partition(|&handle| world.is_level(handle));
     level.into_iter().take(TARGETS).chain(moving.into_iter().take(TARGETS)).collect()
 }
 

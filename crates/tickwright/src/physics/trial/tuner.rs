@@ -1,7 +1,7 @@
 //! The tuner. It ranks by counted work, so its answer is the same on every machine.
 
+use super::super::Report;
 use super::super::dim::rapier::prelude::*;
-use super::super::{Map, Report};
 use super::{Hazards, Overlaps, Shaking, Stretches, Take, Trial, is_finite};
 use crate::clock::rate_of;
 use crate::tuning::{Candidate, Tuned, Tuner};
@@ -146,27 +146,7 @@ impl Search<'_> {
     }
 }
 
-/// A report does not list a crash group's members, so they are taken to be the bodies of its fast pairs and
-/// those that ask for more steps, with all that is jointed to them.
 fn body_steps(take: &Take, report: &Report) -> u64 {
     let (awake, steps) = (take.awake().count() as u64, u64::from(report.steps()));
-    if !report.is_cut() || report.whole_world() {
-        return awake * steps;
-    }
-    let joints = &take.world.impulse_joints;
-    let fast =
-        report.cuts().iter().flat_map(|cut| [cut.a, cut.b]).filter_map(|party| Some(take.dynamic(party)?.0));
-    let stiff = take.awake().map(|(body, _)| body).filter(|&body| {
-        take.ticker.body_settings(body).min_steps > 1
-            || joints.attached_joints(body).any(|(_, _, joint, _)| take.ticker.joint_min_steps(joint) > 1)
-    });
-    let mut members: Map<_, _> = fast.chain(stiff).map(|body| (body, ())).collect();
-    let mut next = 0;
-    while let Some((&body, ())) = members.get_index(next) {
-        let partners = joints.attached_joints(body).flat_map(|(a, b, ..)| [a, b]);
-        members
-            .extend(partners.filter(|&other| take.world.bodies[other].is_dynamic()).map(|other| (other, ())));
-        next += 1;
-    }
-    awake + members.len() as u64 * steps
+    if report.whole_world() { awake * steps } else { awake + report.grouped().len() as u64 * steps }
 }

@@ -278,3 +278,16 @@ fn no_packet_that_is_accepted_harms_the_client() {
         }
     }
 }
+
+#[test]
+fn a_proxy_that_is_no_longer_tracked_is_simulated_again() {
+    let mut game = Match::new(Policy::Local, |world| {
+        [0.0, 200.0].map(|x| add_ball(world, v(x, 0.5), Vector::ZERO)).into()
+    });
+    let far = game.bodies[1];
+    (0..20).for_each(|_| drop(game.tick(0.0)));
+    assert!(game.predictor.is_proxy(far) && game.world.bodies[far].is_kinematic());
+    game.predictor.untrack(1);
+    game.tick(0.0);
+    assert!(!game.predictor.is_proxy(far) && game.world.bodies[far].is_dynamic());
+}
