@@ -1,47 +1,13 @@
 //! All that the shared source needs to know about three dimensions.
 
+pub(super) use super::geometry::*;
 pub(super) use rapier3d::{self as rapier, parry};
 
 use parry::math::{AngVector, Rotation, Vector};
-use parry::shape::{Shape, ShapeType};
 use rapier::dynamics::{FrictionModel, IntegrationParameters, MassProperties, RigidBody};
-
-pub(super) fn spin_rate(spin: AngVector) -> f32 {
-    spin.length()
-}
 
 pub(super) fn spin_squared(spin: AngVector) -> f32 {
     spin.length_squared()
-}
-
-/// The part of a spin that moves points along `axis`.
-pub(super) fn spin_across(spin: AngVector, axis: Vector) -> f32 {
-    spin.cross(axis).length()
-}
-
-/// The velocity that a spin gives to a point at `arm` from the pivot.
-pub(super) fn spin_velocity(spin: AngVector, arm: Vector) -> Vector {
-    spin.cross(arm)
-}
-
-/// The cosine of half the angle between two rotations.
-pub(super) fn half_turn_cosine(a: Rotation, b: Rotation) -> f32 {
-    a.dot(b).abs()
-}
-
-pub(super) fn rotation(turn: AngVector) -> Rotation {
-    Rotation::from_scaled_axis(turn)
-}
-
-/// The turn from one rotation to another, the short way round.
-pub(super) fn turn_between(from: Rotation, to: Rotation) -> AngVector {
-    (to * facing(from, to).inverse()).to_scaled_axis()
-}
-
-/// `rotation`, or its negative if that is nearer to `other`. The two quaternions are the same rotation, but
-/// Rapier turns a kinematic body the long way between opposite signs.
-pub(super) fn facing(rotation: Rotation, other: Rotation) -> Rotation {
-    if rotation.dot(other) < 0.0 { -rotation } else { rotation }
 }
 
 /// A bound on how fast a free body's spin changes, from torque and from tumbling, in rad/s².
@@ -54,16 +20,6 @@ pub(super) fn spin_drift(body: &RigidBody, spin: AngVector) -> f32 {
         torque -= spin.cross(momentum);
     }
     if torque == Vector::ZERO { 0.0 } else { (mass.effective_world_inv_inertia * torque).length() }
-}
-
-/// The normal of a piece with no thickness, such as a mesh is made of.
-pub(super) fn flat_normal(shape: &dyn Shape) -> Option<Vector> {
-    shape.as_triangle()?.normal()
-}
-
-/// Whether a shape is round enough to roll.
-pub(super) fn rolls(shape: &dyn Shape) -> bool {
-    matches!(shape.shape_type(), ShapeType::Ball | ShapeType::Cylinder | ShapeType::RoundCylinder)
 }
 
 /// Splits a velocity that is stored as numbers in a row, the linear part first.

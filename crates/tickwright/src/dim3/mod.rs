@@ -1,6 +1,7 @@
 //! Tickwright for three dimensions, on `rapier3d`.
 
 mod dim;
+mod geometry;
 mod own_shapes;
 #[allow(clippy::duplicate_mod, reason = "one source is compiled once for each dimension")]
 #[path = "../physics/mod.rs"]

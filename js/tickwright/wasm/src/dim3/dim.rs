@@ -1,43 +1,9 @@
-//! What the planner and the scene need to know about three dimensions. The library's own `dim3/dim.rs` has the
-//! docs, and can't be used here since it needs Rapier.
+//! What the planner and the scene need to know about three dimensions.
 
+pub(super) use super::geometry::*;
 pub(super) use parry3d as parry;
 
-use parry::math::{AngVector, Rotation, Vector};
-use parry::shape::{Shape, ShapeType};
-
-pub(super) fn spin_rate(spin: AngVector) -> f32 {
-    spin.length()
-}
-
-pub(super) fn spin_across(spin: AngVector, axis: Vector) -> f32 {
-    spin.cross(axis).length()
-}
-
-pub(super) fn spin_velocity(spin: AngVector, arm: Vector) -> Vector {
-    spin.cross(arm)
-}
-
-pub(super) fn half_turn_cosine(a: Rotation, b: Rotation) -> f32 {
-    a.dot(b).abs()
-}
-
-pub(super) fn rotation(turn: AngVector) -> Rotation {
-    Rotation::from_scaled_axis(turn)
-}
-
-pub(super) fn turn_between(from: Rotation, to: Rotation) -> AngVector {
-    let from = if from.dot(to) < 0.0 { -from } else { from };
-    (to * from.inverse()).to_scaled_axis()
-}
-
-pub(super) fn flat_normal(shape: &dyn Shape) -> Option<Vector> {
-    shape.as_triangle()?.normal()
-}
-
-pub(super) fn rolls(shape: &dyn Shape) -> bool {
-    matches!(shape.shape_type(), ShapeType::Ball | ShapeType::Cylinder | ShapeType::RoundCylinder)
-}
+use parry::math::{AngVector, Rotation};
 
 /// How fast tumbling changes a free body's spin, in rad/s². `axes` are those of its principal `inertia`.
 pub(super) fn tumbling(spin: AngVector, axes: Rotation, inertia: AngVector) -> f32 {
