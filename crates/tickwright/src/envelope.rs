@@ -1,22 +1,29 @@
-//! The bytes around a snapshot: the mark, the format, the build, the length, the packed content and a checksum.
+//! The bytes around a snapshot: the mark, the format, the maker, the length, the packed content and a checksum.
 
 use std::io::{self, Read, Write};
 
 use lzma_rust2::{Lzma2Options, Lzma2Reader, Lzma2Writer};
 
+use crate::recording::LIBRARY;
 use crate::{Error, wire};
 
 const MARK: &[u8; 4] = b"TWSN";
-/// Raise it whenever what a snapshot holds is laid out otherwise.
+/// Raise it whenever what a snapshot holds is laid out otherwise, and go on reading each earlier one.
 const FORMAT: u32 = 1;
 const WINDOW: u32 = 4 << 20;
 pub(crate) const MAX_BYTES: usize = 512 << 20;
+
+fn build(engine: &str) -> String {
+    format!("tickwright {LIBRARY} on {engine}")
+}
 
 pub(crate) fn refusal(cause: impl Into<String>) -> Error {
     Error::Unreadable { what: "snapshot", cause: cause.into() }
 }
 
-pub(crate) fn seal(build: &str, content: &[u8]) -> Result<Vec<u8>, Error> {
+/// `engine` names the version of Rapier, in whose own layout most of the content is.
+pub(crate) fn seal(engine: &str, content: &[u8]) -> Result<Vec<u8>, Error> {
+    let build = build(engine);
     if content.len() > MAX_BYTES {
         return Err(Error::Unsupported(format!("a snapshot can't be over {} MiB", MAX_BYTES >> 20)));
     }
@@ -38,7 +45,8 @@ fn pack(content: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
     writer.finish().map(drop)
 }
 
-pub(crate) fn open(build: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
+/// The content of what any release on this `engine` sealed.
+pub(crate) fn open(engine: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let too_large = || refusal(format!("it is over the limit of {} MiB", MAX_BYTES >> 20));
     let damaged = || refusal("it is damaged or cut off: its checksum is wrong");
     if bytes.len() > MAX_BYTES {
@@ -54,8 +62,8 @@ pub(crate) fn open(build: &str, bytes: &[u8]) -> Result<Vec<u8>, Error> {
     }
     let length = wire::take_u32(&mut rest).filter(|&length| length < 256).ok_or_else(damaged)?;
     let maker = rest.split_off(..length as usize).ok_or_else(damaged)?;
-    if maker != build.as_bytes() {
-        let maker = String::from_utf8_lossy(maker);
+    if !maker.ends_with(format!(" on {engine}").as_bytes()) {
+        let (maker, build) = (String::from_utf8_lossy(maker), build(engine));
         return Err(refusal(format!("it was made by {maker:?}, and this build is {build:?}")));
     }
     let length = wire::take_u32(&mut rest).ok_or_else(damaged)? as usize;
@@ -76,18 +84,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn another_build_is_named() {
+    fn another_engine_is_named() {
         let bytes = seal("one", b"content").unwrap();
         assert_eq!(open("one", &bytes).unwrap(), b"content");
         let error = open("other", &bytes).unwrap_err().to_string();
-        assert!(error.contains(r#"made by "one", and this build is "other""#), "{error}");
+        assert!(error.contains(" on one\", and this build is") && error.ends_with(" on other\""), "{error}");
     }
 
     #[test]
     fn a_false_length_is_refused_before_it_is_unpacked() {
         for (length, cause) in [(u32::MAX, "over the limit"), (3, "does not unpack")] {
             let mut bytes = wire::unseal(&seal("one", b"content").unwrap()).unwrap().to_vec();
-            bytes[15..19].copy_from_slice(&length.to_le_bytes());
+            let place = 12 + build("one").len();
+            bytes[place..place + 4].copy_from_slice(&length.to_le_bytes());
             assert!(open("one", &wire::seal(bytes)).unwrap_err().to_string().contains(cause));
         }
     }

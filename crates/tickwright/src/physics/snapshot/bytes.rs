@@ -1,4 +1,4 @@
-//! A snapshot for the wire: Rapier's own layout, with holes where meshes are left out.
+//! A snapshot as bytes: Rapier's own layout, with holes where meshes are left out.
 //!
 //! Serde for all of Rapier takes minutes to compile. `#[inline]` leaves that to the programs that use it.
 
@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use super::dim::rapier::prelude::*;
 use super::{Saved, Snapshot};
-use crate::recording::{ENGINE, LIBRARY};
+use crate::recording::ENGINE;
 use crate::{Error, envelope, wire};
 
 /// A mesh, by the length and the checksum of its bytes.
 type Print = (u32, u32);
 
-fn build() -> String {
-    format!("tickwright {LIBRARY} on rapier{DIM}d {ENGINE}")
+fn engine() -> String {
+    format!("rapier{DIM}d {ENGINE}")
 }
 
 fn print(bytes: &[u8]) -> Print {
@@ -33,8 +33,8 @@ fn meshes(colliders: &ColliderSet, is_wanted: impl Fn(&Collider) -> bool) -> imp
 }
 
 impl Snapshot {
-    /// The snapshot as compressed and checksummed bytes, for an equal build. They are not a format to keep: use a
-    /// [`Recording`](crate::Recording) or a scene for that. A world with a custom shape has none.
+    /// The snapshot as compressed and checksummed bytes, to send or to keep. Later releases open them, on the same
+    /// version of Rapier. A world with a custom shape has none.
     ///
     /// Save it straight after a tick, or before the first. Rapier's layout lacks edits to joints that no step has seen.
     #[inline]
@@ -51,7 +51,7 @@ impl Snapshot {
         })
     }
 
-    /// Reads a snapshot. Damaged bytes, and those of another build, are refused.
+    /// Reads a snapshot. Damaged bytes, and those of another version of Rapier or a later format, are refused.
     ///
     /// The sender must be trusted: bytes that were forged, checksum and all, can make Rapier panic later.
     #[inline]
@@ -63,7 +63,7 @@ impl Snapshot {
     #[inline]
     pub fn from_bytes_in_level(bytes: &[u8], level: &ColliderSet) -> Result<Self, Error> {
         let malformed = || envelope::refusal("its content is not laid out as this build's");
-        let content = envelope::open(&build(), bytes)?;
+        let content = envelope::open(&engine(), bytes)?;
         let (holes, mut rest): (Vec<(u32, Print)>, _) =
             postcard::take_from_bytes(&content).map_err(|_| malformed())?;
         if holes.iter().map(|&(_, (length, _))| u64::from(length)).sum::<u64>() > envelope::MAX_BYTES as u64 {
@@ -101,6 +101,6 @@ impl Snapshot {
         let mut content = Vec::new();
         wire::write(&holes, &mut content);
         content.extend(kept.iter().chain(rest));
-        envelope::seal(&build(), &content)
+        envelope::seal(&engine(), &content)
     }
 }

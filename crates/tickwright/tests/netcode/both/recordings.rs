@@ -49,15 +49,16 @@ fn every_kind_of_level_is_recorded() {
 }
 
 #[test]
-fn format_1_opens_and_plays() {
+fn format_1_opens_and_plays_and_says_why_it_diverges() {
     let recording = Recording::from_bytes(RECORDING_1).unwrap();
     let (mut replay, mut world, mut ticker) = Replay::start(&recording).unwrap();
     assert_eq!((replay.check(&world.bodies), world.bodies.len()), (Ok(()), 10));
+    let mut diverged = false;
     while replay.prepare(&mut world, &mut ticker) {
         ticker.tick(&mut world);
-        // Only another version may step the world otherwise.
-        assert!(replay.check(&world.bodies).is_ok() || !recording.caveats().is_empty());
+        diverged |= replay.check(&world.bodies).is_err();
     }
+    assert!(diverged && recording.caveats()[0].contains("tickwright 0.1.0"), "{:?}", recording.caveats());
     assert_eq!(ticker.ticks(), 70);
 }
 

@@ -66,18 +66,11 @@ fn bytes_give_another_machine_the_same_future() {
 
 /// Another layout under the same format and version would be misread. Raise the format, and keep a new fixture.
 #[test]
-fn format_1_opens_in_its_build_and_is_refused_by_name_in_any_other() {
-    let maker = |bytes: &[u8]| bytes[4..12 + usize::from(bytes[8])].to_vec();
-    let own = Ticker::default().save(&mut space()).to_bytes().unwrap();
-    match Snapshot::from_bytes(SNAPSHOT_1) {
-        Ok(snapshot) => {
-            let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
-            ticker.restore(&mut world, &snapshot);
-            assert!(world.bodies.len() > 5 && ticker.touches().count() > 0);
-            assert_eq!(ticker.tick(&mut world).tick(), 41);
-        }
-        Err(error) => assert!(maker(&own) != maker(SNAPSHOT_1) && error.to_string().contains("this build")),
-    }
+fn format_1_of_the_first_release_opens_and_plays_on() {
+    let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
+    ticker.restore(&mut world, &Snapshot::from_bytes(SNAPSHOT_1).unwrap());
+    assert!(world.bodies.len() > 5 && ticker.touches().count() > 0);
+    assert_eq!(ticker.tick(&mut world).tick(), 41);
 }
 
 #[test]
