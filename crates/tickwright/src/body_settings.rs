@@ -99,10 +99,10 @@ impl BodySettings {
         self
     }
 
-    /// The impulse of one blow, in newton seconds, over which the body breaks. Default: infinite.
+    /// The impulse from one other body in one tick, in newton seconds, over which the body breaks. Default: infinite.
     ///
     /// What struck it loses only this much and goes on. The body is disabled, and a `Broke` event tells the
-    /// game. Weight counts too, as the impulse that it gives in one step.
+    /// game. Weight counts too, as the impulse that it gives in a tick.
     pub fn breaks_at(mut self, impulse: f32) -> Self {
         self.breaks_at = impulse;
         self

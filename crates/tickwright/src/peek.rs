@@ -1,6 +1,6 @@
-//! Reads a list of handles out of one of Rapier's sets, through the set's `Serialize`.
+//! Reads a private field of one of Rapier's types, through its `Serialize`.
 //!
-//! Rapier keeps lists of what the game has changed since the last step, and has no getter for them. A
+//! Rapier keeps lists and flags of what the game has changed since the last step, and has no getter for them. A
 //! serializer may skip a field without visiting it, so this costs only the length of the list. If a version of
 //! Rapier lays a set out otherwise, `handles` says so and the caller looks at every body instead.
 
@@ -12,6 +12,13 @@ use std::fmt::Error as Unexpected;
 pub(crate) fn handles(set: &impl Serialize, field: &'static str, visit: &mut dyn FnMut(u32, u32)) -> bool {
     let mut peek = Peek { field, depth: 0, found: false, index: None, visit };
     set.serialize(&mut peek).is_ok() && peek.found && peek.index.is_none()
+}
+
+/// The `u32`, or the bits of the flags, in the field of this name. `None` if there is no such field.
+#[inline]
+pub(crate) fn number(owner: &impl Serialize, field: &'static str) -> Option<u32> {
+    let mut peek = Peek { field, depth: 0, found: false, index: None, visit: &mut |_, _| {} };
+    owner.serialize(&mut peek).ok().and(peek.index)
 }
 
 struct Peek<'a> {
@@ -45,6 +52,10 @@ impl Serializer for &mut Peek<'_> {
     type SerializeTupleVariant = Never;
     type SerializeMap = Never;
     type SerializeStructVariant = Never;
+
+    fn is_human_readable(&self) -> bool {
+        false
+    }
 
     fn serialize_u32(self, number: u32) -> Done {
         match self.index.take() {

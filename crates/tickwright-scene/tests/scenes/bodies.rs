@@ -107,7 +107,7 @@ fn a_box_slides_over_a_mesh_s_inner_edges() {
 }
 
 #[test]
-fn a_drum_sinks_into_a_bumpy_mesh_unless_it_is_braced() {
+fn a_drum_stays_out_of_a_bumpy_mesh_braced_or_bare() {
     let rim = |i: u8| (f32::from(i) / 32.0 * std::f32::consts::TAU).sin_cos();
     let drum = Shape::Hull((0..32).map(rim).flat_map(|(x, z)| [[x, -0.5, z], [x, 0.5, z]]).collect());
     let scene =
@@ -125,7 +125,7 @@ fn a_drum_sinks_into_a_bumpy_mesh_unless_it_is_braced() {
         });
         depths.fold(0.0, f32::max)
     });
-    assert!(bare > 0.05 && braced < 0.02, "{bare} bare, {braced} braced");
+    assert!(bare < 0.02 && braced < 0.02, "{bare} bare, {braced} braced");
 }
 
 /// An open box of single triangles, as a modeller would export a bucket.

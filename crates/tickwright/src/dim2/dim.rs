@@ -4,6 +4,8 @@ pub(super) use super::geometry::*;
 pub(super) use rapier2d::{self as rapier, parry};
 
 use parry::math::{AngVector, Rotation, Vector};
+use parry::query::RayIntersection;
+use parry::shape::{PolylineFlags, Shape};
 use rapier::dynamics::{IntegrationParameters, MassProperties, RigidBody};
 
 pub(super) fn spin_squared(spin: AngVector) -> f32 {
@@ -57,3 +59,12 @@ pub(super) fn has_coulomb_friction(_parameters: &IntegrationParameters) -> bool 
 }
 
 pub(super) fn set_coulomb_friction(_parameters: &mut IntegrationParameters, _on: bool) {}
+
+pub(super) fn turn_bound(from: Rotation, to: Rotation) -> f32 {
+    Vector::new(to.re - from.re, to.im - from.im).length()
+}
+
+pub(super) fn is_open_side(shape: &dyn Shape, hit: &RayIntersection, normal: Vector) -> bool {
+    let line = shape.as_polyline().filter(|line| line.flags().contains(PolylineFlags::ORIENTED));
+    line.and_then(|line| line.segment(hit.subshape).normal()).is_some_and(|front| front.dot(normal) < 0.0)
+}

@@ -4,6 +4,8 @@ pub(super) use super::geometry::*;
 pub(super) use rapier3d::{self as rapier, parry};
 
 use parry::math::{AngVector, Rotation, Vector};
+use parry::query::RayIntersection;
+use parry::shape::{Shape, TriMesh, TriMeshFlags};
 use rapier::dynamics::{FrictionModel, IntegrationParameters, MassProperties, RigidBody};
 
 pub(super) fn spin_squared(spin: AngVector) -> f32 {
@@ -66,4 +68,19 @@ pub(super) fn has_coulomb_friction(parameters: &IntegrationParameters) -> bool {
 
 pub(super) fn set_coulomb_friction(parameters: &mut IntegrationParameters, on: bool) {
     parameters.friction_model = if on { FrictionModel::Coulomb } else { FrictionModel::Simplified };
+}
+
+/// A bound on how far a point at a unit arm moves between two rotations. For a small turn it is the angle.
+pub(super) fn turn_bound(from: Rotation, to: Rotation) -> f32 {
+    2.0 * (to - facing(from, to)).length()
+}
+
+/// Whether a ray met a one-sided surface from behind. `normal` is that of the hit, in the shape's frame.
+pub(super) fn is_open_side(shape: &dyn Shape, hit: &RayIntersection, normal: Vector) -> bool {
+    let is_one_sided = |mesh: &TriMesh| mesh.flags().contains(TriMeshFlags::FIX_INTERNAL_EDGES);
+    let front = match shape.as_trimesh().filter(|&mesh| is_one_sided(mesh)) {
+        Some(mesh) => mesh.triangle(hit.subshape).normal(),
+        None => shape.as_heightfield().map(|_| Vector::Y),
+    };
+    front.is_some_and(|front| front.dot(normal) < 0.0)
 }

@@ -71,7 +71,7 @@ impl Report {
     }
 
     /// Whether every body took the extra steps. Under the local policy that happens only when a crash group
-    /// can't be copied: it has a multibody, a soft body, a custom shape, or a collider with a contact hook.
+    /// has a multibody, which can't be copied, in a world with no soft body.
     pub fn whole_world(&self) -> bool {
         self.0.whole_world
     }

@@ -126,6 +126,15 @@ impl<'a> WorldParts<'a> {
         );
     }
 
+    pub(super) fn has_multibodies(&self) -> bool {
+        self.multibody_joints.multibodies().next().is_some()
+    }
+
+    /// Whether a side world can hold any part of this one. Rapier has no way to copy a multibody or a soft body.
+    pub(super) fn is_all_copyable(&self) -> bool {
+        self.soft_bodies.is_empty() && !self.has_multibodies()
+    }
+
     /// The bodies that the last step disabled, in whole or in part, for a number that is not finite.
     pub(super) fn quarantined(&self) -> impl Iterator<Item = RigidBodyHandle> {
         let quarantine = self.pipeline.quarantine();
@@ -262,6 +271,26 @@ impl<'a> View<'a> {
     /// The body that a collider is on, if forces move it.
     pub(super) fn dynamic_parent(&self, collider: ColliderHandle) -> Option<RigidBodyHandle> {
         self.colliders[collider].parent().filter(|&body| self.bodies[body].is_dynamic())
+    }
+
+    /// Whether a collider is a soft body's surface, or rides on one.
+    pub(super) fn is_soft(&self, collider: ColliderHandle) -> bool {
+        self.body_of(&self.colliders[collider]).is_some_and(|body| body.soft_body().is_some())
+    }
+
+    /// The joints of a body that will act in the next step. A joint's own flag lags when the game has just enabled
+    /// or disabled its bodies.
+    pub(super) fn live_joints(
+        self,
+        body: RigidBodyHandle,
+    ) -> impl Iterator<Item = (ImpulseJointHandle, &'a ImpulseJoint)> {
+        let joints = self.impulse_joints.attached_joints(body).map(|(_, _, handle, joint)| (handle, joint));
+        joints.filter(move |(_, joint)| self.is_joint_live(joint))
+    }
+
+    pub(super) fn is_joint_live(&self, joint: &ImpulseJoint) -> bool {
+        joint.data.enabled != JointEnabled::Disabled
+            && [joint.body1(), joint.body2()].iter().all(|&body| self.bodies[body].is_enabled())
     }
 }
 

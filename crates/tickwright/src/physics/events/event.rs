@@ -83,8 +83,8 @@ pub struct Event {
     pub point: Vector,
     /// The unit normal from `a` towards `b`. Zero for a sensor.
     pub normal: Vector,
-    /// The impulse along the normal, in newton seconds: summed over the tick for `ContactBegan`, that of the
-    /// blow for `Spent` and `Broke`, and otherwise zero.
+    /// The impulse along the normal, in newton seconds: summed over the tick for `ContactBegan` and
+    /// `Broke`, that of the blow for `Spent`, and otherwise zero.
     pub impulse: f32,
     /// Whether the game has had this event already, in a tick that was [rolled back](super::super::Ticker::roll_back):
     /// one of the same kind and bodies, within a quarter of a second. Play no sound for it. The game's rules must still

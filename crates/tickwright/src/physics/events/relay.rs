@@ -1,11 +1,14 @@
 //! Serves a game's own Rapier event handler, as if every tick were one step.
 
-use super::dim::rapier::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::dim::{parry, rapier::prelude::*};
 use super::survey::id;
 use super::world::WorldParts;
 use super::{Map, pair_impulse};
 
 type Pair = [ColliderHandle; 2];
+type PairTest<'a> = dyn Fn([Option<RigidBodyHandle>; 2]) -> bool + Sync + 'a;
 
 fn sorted(a: ColliderHandle, b: ColliderHandle) -> Pair {
     if id(a) < id(b) { [a, b] } else { [b, a] }
@@ -70,21 +73,25 @@ pub(crate) struct Relay {
     /// Pairs that were over their force threshold before this tick. Only such a copy can say so again.
     #[serde(skip)]
     pressing: Map<Pair, ContactPair>,
+    /// Pairs that have had this tick's force event, from a step that was then taken back.
+    #[serde(skip)]
+    told: Map<Pair, ()>,
 }
 
 impl Relay {
-    /// The handler to give to a step of the main world. Force events of the pairs that `is_cut` are held back.
+    /// The handler to give to a step of the main world. Force events of the pairs that `is_cut` are held back, and
+    /// so are the sensors that Rapier's CCD finds for a pair that `is_elsewhere`.
     pub(crate) fn filter<'a>(
         &'a self,
         handler: &'a dyn EventHandler,
-        is_cut: &'a (dyn Fn([Option<RigidBodyHandle>; 2]) -> bool + Sync),
+        is_cut: &'a PairTest,
+        is_elsewhere: &'a PairTest,
     ) -> impl EventHandler + 'a {
-        Filter { relay: self, handler, is_cut }
+        Filter { relay: self, handler, is_cut, is_elsewhere, false_crossing: AtomicBool::new(false) }
     }
 
     pub(crate) fn before_cut(&mut self, world: &WorldParts) {
-        let pressing = |pair: &&ContactPair| !ContactForceEvent::from_contact_pair(1.0, pair, 0.0).started;
-        let pairs = world.narrow_phase.contact_pairs().filter(pressing);
+        let pairs = world.narrow_phase.contact_pairs().filter(|pair| is_pressing(pair));
         self.pressing.extend(pairs.map(|pair| (sorted(pair.collider1, pair.collider2), pair.clone())));
     }
 
@@ -109,12 +116,39 @@ impl Relay {
     /// Tells of blows in a side world that the main world did not see.
     pub(crate) fn announce(&mut self, world: &WorldParts, handler: &dyn EventHandler, blows: &Blows) {
         for (&[a, b], blow) in &blows.0 {
-            if asks(world, [a, b], ActiveEvents::COLLISION_EVENTS) && !in_contact(world, a, b) {
-                self.announced.insert([a, b], ());
-                let event = CollisionEvent::Started(a, b, CollisionEventFlags::empty());
-                handler.handle_collision_event(world.bodies, world.colliders, event, Some(&blow.hardest));
-            }
+            self.announce_pair(world, handler, [a, b], &blow.hardest);
         }
+    }
+
+    /// Tells of a touch that the main world did not see.
+    pub(crate) fn announce_pair(
+        &mut self,
+        world: &WorldParts,
+        handler: &dyn EventHandler,
+        [a, b]: Pair,
+        contacts: &ContactPair,
+    ) {
+        if asks(world, [a, b], ActiveEvents::COLLISION_EVENTS)
+            && !in_contact(world, a, b)
+            && self.announced.insert([a, b], ()).is_none()
+        {
+            let event = CollisionEvent::Started(a, b, CollisionEventFlags::empty());
+            handler.handle_collision_event(world.bodies, world.colliders, event, Some(contacts));
+        }
+    }
+
+    /// Takes over a touch whose `Started` Rapier gave, and which it is about to forget.
+    pub(crate) fn take_over(&mut self, world: &WorldParts, [a, b]: Pair) {
+        if asks(world, [a, b], ActiveEvents::COLLISION_EVENTS) {
+            self.announced.insert(sorted(a, b), ());
+        }
+    }
+
+    /// Notes the pairs whose force events Rapier gave in a step that is being taken back.
+    pub(crate) fn note_told(&mut self, world: &WorldParts) {
+        let told =
+            world.narrow_phase.contact_pairs().filter(|pair| pair_impulse(pair) > 0.0 && is_pressing(pair));
+        self.told.extend(told.map(|pair| (sorted(pair.collider1, pair.collider2), ())));
     }
 
     /// Gives each pair one force event, for the whole tick of `dt`.
@@ -132,7 +166,7 @@ impl Relay {
                 collider.active_events().contains(ActiveEvents::CONTACT_FORCE_EVENTS)
                     && force > collider.contact_force_event_threshold()
             };
-            if key.iter().any(passes) {
+            if key.iter().any(passes) && !self.told.contains_key(key) {
                 let mut pair = self.pressing.get(key).cloned().unwrap_or_default();
                 (pair.collider1, pair.collider2) = (blow.hardest.collider1, blow.hardest.collider2);
                 pair.contacts = blow.hardest.contacts.clone();
@@ -147,6 +181,7 @@ impl Relay {
 
     pub(crate) fn after_cut(&mut self) {
         self.pressing.clear();
+        self.told.clear();
     }
 
     /// Tells of a collider that went right through a sensor between two steps, as Rapier's own CCD would.
@@ -164,8 +199,15 @@ impl Relay {
     }
 }
 
+/// Whether a pair was over its force threshold in its last step.
+fn is_pressing(pair: &ContactPair) -> bool {
+    !ContactForceEvent::from_contact_pair(1.0, pair, 0.0).started
+}
+
 fn asks(world: &WorldParts, pair: Pair, events: ActiveEvents) -> bool {
-    pair.iter().any(|&handle| world.colliders[handle].active_events().contains(events))
+    pair.iter()
+        .filter_map(|&handle| world.colliders.get(handle))
+        .any(|one| one.active_events().contains(events))
 }
 
 fn in_contact(world: &WorldParts, a: ColliderHandle, b: ColliderHandle) -> bool {
@@ -175,7 +217,26 @@ fn in_contact(world: &WorldParts, a: ColliderHandle, b: ColliderHandle) -> bool 
 struct Filter<'a> {
     relay: &'a Relay,
     handler: &'a dyn EventHandler,
-    is_cut: &'a (dyn Fn([Option<RigidBodyHandle>; 2]) -> bool + Sync),
+    is_cut: &'a PairTest<'a>,
+    is_elsewhere: &'a PairTest<'a>,
+    /// Whether the last event was held back, and its `Stopped`, which comes next, must be too.
+    false_crossing: AtomicBool,
+}
+
+impl Filter<'_> {
+    /// Rapier's CCD tells of the sensors on a body's straight way, which a body in a crash group did not take.
+    fn is_false_crossing(&self, colliders: &ColliderSet, event: CollisionEvent) -> bool {
+        if event.stopped() {
+            return self.false_crossing.swap(false, Ordering::Relaxed);
+        }
+        let [a, b] = [event.collider1(), event.collider2()].map(|handle| &colliders[handle]);
+        let is_false = event.sensor()
+            && (self.is_elsewhere)([a.parent(), b.parent()])
+            && parry::query::intersection_test(a.position(), a.shape(), b.position(), b.shape())
+                .is_ok_and(|found| !found.intersecting);
+        self.false_crossing.store(is_false, Ordering::Relaxed);
+        is_false
+    }
 }
 
 impl EventHandler for Filter<'_> {
@@ -186,9 +247,9 @@ impl EventHandler for Filter<'_> {
         event: CollisionEvent,
         pair: Option<&ContactPair>,
     ) {
-        if !(event.started()
-            && self.relay.announced.contains_key(&sorted(event.collider1(), event.collider2())))
-        {
+        let is_repeat = event.started()
+            && self.relay.announced.contains_key(&sorted(event.collider1(), event.collider2()));
+        if !self.is_false_crossing(colliders, event) && !is_repeat {
             self.handler.handle_collision_event(bodies, colliders, event, pair);
         }
     }

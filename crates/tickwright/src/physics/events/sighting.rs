@@ -8,7 +8,7 @@ use super::dim::rapier::prelude::*;
 pub(crate) struct Sighting {
     pub(crate) parties: [Party; 2],
     /// Whether it is enough to begin a touch.
-    pub(super) touching: bool,
+    pub(crate) touching: bool,
     pub(crate) impulse: f32,
     pub(crate) normal: Vector,
 }

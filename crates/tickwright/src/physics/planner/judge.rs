@@ -52,10 +52,10 @@ impl Limits {
 }
 
 pub(super) struct Room {
-    depth: f32,
+    pub(super) depth: f32,
     /// How far a pair may close in a step, however near it starts.
     pub(super) hold: f32,
-    precision: f32,
+    pub(super) precision: f32,
 }
 
 impl Room {
@@ -79,12 +79,24 @@ pub(crate) struct Stride {
 
 /// `None` if one step of `time` holds the pair.
 pub(crate) fn stride(a: &Mover, b: &Mover, limits: Limits, time: f32) -> Option<Stride> {
+    stride_beyond(a, b, limits, time, f32::MIN)
+}
+
+/// As [`stride`], leaving out the pieces whose gap is below `least_gap`: those that are passing through each other.
+pub(crate) fn stride_beyond(
+    a: &Mover,
+    b: &Mover,
+    limits: Limits,
+    time: f32,
+    least_gap: f32,
+) -> Option<Stride> {
     if a.reach_towards(b, time) <= limits.for_pair(a, b).hold {
         return None;
     }
     let mut shortest: Option<Stride> = None;
     pieces::for_each(a, b, time, limits.prediction, &mut |a, b| {
         if let Some(stride) = convex_stride(a, b, limits, time)
+            && stride.gap >= least_gap
             && shortest.is_none_or(|shortest| stride.length < shortest.length)
         {
             shortest = Some(stride);

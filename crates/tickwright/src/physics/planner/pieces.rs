@@ -4,7 +4,7 @@ use super::dim::parry;
 use super::motion::{Extent, Mover, swept};
 use parry::bounding_volume::Aabb;
 use parry::math::{Pose, Rotation, Vector};
-use parry::shape::{Cuboid, Shape};
+use parry::shape::{Cuboid, Shape, ShapeType};
 
 /// A box this many times the size of its partner is trimmed to the part in reach, since the search for
 /// nearest points loses its precision on a kilometre of ground.
@@ -19,6 +19,25 @@ pub(super) fn for_each(a: &Mover, b: &Mover, time: f32, margin: f32, visit: &mut
     split(large, small, time, margin, &mut |first, _| {
         split(small, first, time, margin, &mut |second, _| visit(first, second))
     });
+}
+
+/// Whether a shape of the game's own, which only its query dispatcher knows, may come within `margin` in `time`.
+pub(crate) fn has_custom_pieces(a: &Mover, b: &Mover, time: f32, margin: f32) -> bool {
+    is_custom_near(a, b, time, margin) || is_custom_near(b, a, time, margin)
+}
+
+fn is_custom_near(whole: &Mover, other: &Mover, time: f32, margin: f32) -> bool {
+    if !matches!(whole.shape.shape_type(), ShapeType::Custom | ShapeType::Compound)
+        || whole.shape.as_support_map().is_some()
+    {
+        return false;
+    }
+    let mut found = whole.shape.as_composite_shape().is_none();
+    parts(whole, &reach(whole, &whole.pose, other, time, margin), &mut |pose, shape| {
+        let part = || Mover::new(shape, Extent::of(shape), whole.skin, pose, whole.motion);
+        found |= shape.as_support_map().is_none() && is_custom_near(&part(), other, time, margin);
+    });
+    found
 }
 
 fn split(whole: &Mover, other: &Mover, time: f32, margin: f32, visit: &mut Visit) {

@@ -33,7 +33,6 @@ impl Carry {
             }
         }
         cap_spins(world, carry.spin_cap);
-        carry.scale_damping(world, 0.0);
         carry
     }
 
@@ -47,6 +46,7 @@ impl Carry {
             self.scale_damping(world, self.dt / (span.end - span.start));
             return;
         }
+        self.scale_damping(world, 0.0);
         for &(handle, from, to) in &self.driven {
             let body = &mut world.bodies[handle];
             let mut pose =

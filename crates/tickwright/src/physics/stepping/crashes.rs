@@ -9,7 +9,7 @@ use super::survey::{Survey, collide};
 use super::world::View;
 use crate::Settings;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Group {
     /// Dynamic bodies, which are this group's alone. None once it has merged into another.
     pub(super) members: Vec<RigidBodyHandle>,
@@ -17,6 +17,10 @@ pub(super) struct Group {
     pub(super) scenery: Vec<ColliderHandle>,
     /// Whether it has a fast pair, and not only stiff joints.
     pub(super) crashing: bool,
+    /// The longest that its first step may be, where the main world's step missed an impact.
+    pub(super) first_step: Option<f32>,
+    /// Whether the main world's step pulled its joints apart.
+    pub(super) strained: bool,
     pub(super) runs: u32,
     /// Steps in all its runs.
     pub(super) steps: u32,
@@ -31,7 +35,7 @@ impl Group {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Crashes {
     pub(super) groups: Vec<Group>,
     owners: Map<RigidBodyHandle, usize>,
@@ -49,6 +53,10 @@ pub(super) struct Start<'a> {
 impl Crashes {
     pub(super) fn group_of(&self, body: Option<RigidBodyHandle>) -> Option<usize> {
         self.owners.get(&body?).copied()
+    }
+
+    pub(super) fn has_members(&self) -> bool {
+        !self.owners.is_empty()
     }
 
     pub(super) fn new_group(&mut self) -> usize {
@@ -79,6 +87,23 @@ impl Crashes {
         self.spread(start, group, queue);
     }
 
+    /// Adds all of the level, and all kinematic bodies, that a member could reach by going `distance` any way.
+    pub(super) fn take_in_scenery(&mut self, start: Start, group: usize, distance: f32) {
+        let Start { world, rules, survey } = start;
+        let Group { members, scenery, .. } = &mut self.groups[group];
+        for &collider in members.iter().flat_map(|&body| world.bodies[body].colliders()) {
+            let Some(mover) = survey.mover(world, collider) else { continue };
+            let wanted = |other| world.dynamic_parent(other).is_none();
+            survey.within(
+                world,
+                &mover.swept_box(0.0, distance + mover.extent.radius),
+                wanted,
+                &mut self.near,
+            );
+            scenery.extend(self.near.iter().filter(|&&other| collide(world, rules.hooks, [collider, other])));
+        }
+    }
+
     /// Leaves a group's bodies to the main world's step.
     pub(super) fn dissolve(&mut self, group: usize) {
         for body in std::mem::take(&mut self.groups[group]).members {
@@ -90,9 +115,9 @@ impl Crashes {
         let mut next = 0;
         while let Some(&(body, margin)) = queue.get(next) {
             next += 1;
-            for (a, b, ..) in start.world.impulse_joints.attached_enabled_joints(body) {
-                let other = if a == body { b } else { a };
-                if start.world.bodies[other].is_dynamic() && start.world.bodies[other].is_enabled() {
+            for (_, joint) in start.world.live_joints(body) {
+                let other = if joint.body1() == body { joint.body2() } else { joint.body1() };
+                if start.world.bodies[other].is_dynamic() {
                     self.claim(&mut group, other, margin, &mut queue);
                 }
             }
@@ -132,11 +157,13 @@ impl Crashes {
             };
             let Some(other) = survey.mover(world, other) else { continue };
             // A pair that is not kept solid matters only if it has contacts already.
-            let (time, margin) = if rules.is_solid(world, pair) { (rules.dt, margin) } else { (0.0, 0.0) };
+            let (time, margin) =
+                if rules.asks_for_ccd(world, pair) { (rules.dt, margin) } else { (0.0, 0.0) };
             if let Some(gap) = planner::gap(&mover, &other, prediction + margin) {
                 self.claim(group, body, (margin - gap.max(0.0)).max(0.0), queue);
-            } else if time > 0.0
-                && planner::meeting(&mover, &other, prediction + margin, precision, time).is_some()
+            } else if (time > 0.0
+                && planner::meeting(&mover, &other, prediction + margin, precision, time).is_some())
+                || planner::has_custom_pieces(&mover, &other, time, prediction + margin)
             {
                 self.claim(group, body, 0.0, queue);
             }
@@ -175,6 +202,8 @@ impl Crashes {
         group.members.extend(gone.members);
         group.scenery.extend(gone.scenery);
         group.crashing |= gone.crashing;
+        group.strained |= gone.strained;
+        group.first_step = group.first_step.into_iter().chain(gone.first_step).reduce(f32::min);
         (group.runs, group.steps, group.outcome) =
             (group.runs.max(gone.runs), group.steps.max(gone.steps), None);
         kept

@@ -1,7 +1,7 @@
 //! Lets a dominant body give a blow.
 
 use super::dim::rapier::prelude::*;
-use super::planned::FastPair;
+use super::fast_pairs::FastPair;
 use super::world::WorldParts;
 
 /// Rapier's solver takes a dominant body to be at rest, so one that moves runs through whatever it hits. For
@@ -31,7 +31,7 @@ impl Dominance {
         {
             // One that is itself struck in this step, or is jointed, has to yield to that.
             let yields = blows().any(|pair| view.dynamic_parent(pair[0]) == Some(body) && !dominates(pair))
-                || view.impulse_joints.attached_enabled_joints(body).next().is_some()
+                || view.live_joints(body).next().is_some()
                 || view.multibody_joints.rigid_body_link(body).is_some();
             if !yields && view.bodies[body].is_moving() && self.unyielding.iter().all(|known| known.0 != body)
             {

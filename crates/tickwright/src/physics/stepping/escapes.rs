@@ -51,7 +51,7 @@ pub(super) fn find(
             if pair.iter().any(|&one| world.colliders[one].is_sensor()) {
                 sensed.push(pair);
             } else if !held
-                && rules.is_solid(world, pair)
+                && rules.asks_for_ccd(world, pair)
                 && let Some(other_path) =
                     other_path.filter(|&other| meet(start, path, other, rules.limits.prediction / 2.0))
             {
@@ -92,5 +92,6 @@ fn meet(start: Start, a: Path, b: Path, distance: f32) -> bool {
     a.legs(b).any(|leg| {
         let [a, b] = &leg.movers;
         planner::meeting(a, b, distance, limits.tolerance / 8.0, leg.length).is_some()
+            || planner::has_custom_pieces(a, b, leg.length, distance.max(0.0))
     })
 }

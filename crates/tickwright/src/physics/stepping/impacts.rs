@@ -10,40 +10,61 @@ use super::world::WorldParts;
 /// A `Spent` or `Broke` event, by the handles of the world that was stepped.
 pub(super) type Impact = Event;
 
-/// The velocities from before a step, where a blow may have to be given back.
-pub(super) struct Impacts(Map<RigidBodyHandle, RigidBodyVelocity<f32>>);
+/// A body that can end or break, and the body or the lone collider that pushes on it.
+type Struck = (RigidBodyHandle, Result<RigidBodyHandle, ColliderHandle>);
+
+/// Follows the bodies that can end or break through a tick.
+#[derive(Default)]
+pub(super) struct Impacts {
+    /// The velocities from before the step, where an impulse may have to be given back.
+    before: Map<RigidBodyHandle, RigidBodyVelocity<f32>>,
+    /// The impulses of the tick so far, so that what breaks does not depend on how the tick is cut.
+    given: Map<Struck, f32>,
+}
 
 impl Impacts {
-    pub(super) fn before_step(world: &WorldParts, overrides: &Overrides) -> Self {
-        let mut before = Map::default();
+    pub(super) fn before_step(&mut self, world: &WorldParts, overrides: &Overrides) {
+        self.before.clear();
         if overrides.bodies.values().any(|settings| settings.breaks_at.is_finite()) {
-            stirred_bodies(world.view(), |handle, body| _ = before.insert(handle, *body.vels()));
+            stirred_bodies(world.view(), |handle, body| _ = self.before.insert(handle, *body.vels()));
         }
-        Self(before)
     }
 
-    /// Disables the bodies that ended or broke in the step.
-    pub(super) fn after_step(self, world: &mut WorldParts, overrides: &Overrides) -> Vec<Impact> {
+    /// Disables the bodies that ended or broke in the step. Pairs whose step was taken `elsewhere` do not count.
+    pub(super) fn after_step(
+        &mut self,
+        world: &mut WorldParts,
+        overrides: &Overrides,
+        elsewhere: impl Fn([Option<RigidBodyHandle>; 2]) -> bool,
+    ) -> Vec<Impact> {
+        // Each with the share of the step's impulse that its striker keeps.
         let mut impacts = Vec::new();
         for (&body, settings) in &overrides.bodies {
-            if (settings.ends_at_first_hit || settings.breaks_at.is_finite())
-                && let Some(blow) = hardest_blow(world, body)
-            {
-                if blow.impulse > settings.breaks_at {
-                    impacts.push(Impact { kind: EventKind::Broke, ..blow });
-                } else if settings.ends_at_first_hit {
-                    impacts.push(blow);
-                }
+            if !settings.ends_at_first_hit && !settings.breaks_at.is_finite() {
+                continue;
+            }
+            let hits = hits(world, body).into_iter().filter(|hit| !elsewhere([hit.a.body, hit.b.body]));
+            let totals = hits.map(|hit| {
+                let total = self.given.entry((body, hit.b.body.ok_or(hit.b.collider))).or_default();
+                *total += hit.impulse;
+                (hit, *total)
+            });
+            let Some((hit, total)) = totals.max_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
+            if total > settings.breaks_at {
+                let share = 1.0 - (total - settings.breaks_at) / hit.impulse;
+                impacts.push((Impact { kind: EventKind::Broke, impulse: total, ..hit }, share));
+            } else if settings.ends_at_first_hit {
+                impacts.push((hit, 1.0));
             }
         }
-        impacts.sort_unstable_by_key(|impact| id(impact.a.collider));
-        for impact in impacts.iter().filter(|impact| impact.kind == EventKind::Broke) {
-            self.give_back(world, impact, overrides.body(impact.a.body).breaks_at / impact.impulse);
+        impacts.sort_unstable_by_key(|(impact, _)| id(impact.a.collider));
+        for (impact, share) in impacts.iter().filter(|(impact, _)| impact.kind == EventKind::Broke) {
+            self.give_back(world, impact, *share);
         }
-        for body in impacts.iter().filter_map(|impact| impact.a.body) {
+        for body in impacts.iter().filter_map(|(impact, _)| impact.a.body) {
             world.bodies[body].set_enabled(false);
         }
-        impacts
+        impacts.into_iter().map(|(impact, _)| impact).collect()
     }
 
     /// Leaves the striker, and what is jointed to it, only `share` of what the blow did to them.
@@ -55,7 +76,7 @@ impl Impacts {
             if !world.bodies[handle].is_dynamic() || Some(handle) == impact.a.body {
                 continue;
             }
-            let before = self.0.get(&handle).copied().unwrap_or_default();
+            let before = self.before.get(&handle).copied().unwrap_or_default();
             let body = &mut world.bodies[handle];
             body.set_vels(before + (*body.vels() - before) * share, false);
             for (a, b, ..) in world.impulse_joints.attached_enabled_joints(handle) {
@@ -68,16 +89,15 @@ impl Impacts {
     }
 }
 
-/// The most that any one other body gave to `handle` in the last step.
-fn hardest_blow(world: &WorldParts, handle: RigidBodyHandle) -> Option<Impact> {
-    let body = world
-        .bodies
-        .get(handle)
-        .filter(|body| body.is_enabled() && !(body.is_dynamic() && body.is_sleeping()))?;
+/// What each other body gave to `handle` in the last step. Where neither is dynamic, a touch is a hit of no impulse.
+fn hits(world: &WorldParts, handle: RigidBodyHandle) -> Vec<Impact> {
     let mut blows: Vec<Impact> = Vec::new();
+    let is_stirred = |body: &&RigidBody| body.is_enabled() && !(body.is_dynamic() && body.is_sleeping());
+    let Some(body) = world.bodies.get(handle).filter(is_stirred) else { return blows };
     for pair in body.colliders().iter().flat_map(|&collider| world.narrow_phase.contact_pairs_with(collider))
     {
-        let Some(Sighting { parties, impulse, normal, .. }) = Sighting::of(pair, world.bodies, 0.0) else {
+        let Some(Sighting { parties, impulse, normal, touching }) = Sighting::of(pair, world.bodies, 0.0)
+        else {
             continue;
         };
         let ([a, b], normal) = if parties[0].body == Some(handle) {
@@ -88,7 +108,9 @@ fn hardest_blow(world: &WorldParts, handle: RigidBodyHandle) -> Option<Impact> {
         let same = |other: Party| if b.body.is_some() { other.body == b.body } else { other == b };
         if let Some(blow) = blows.iter_mut().find(|blow| same(blow.b)) {
             blow.impulse += impulse;
-        } else if impulse > 0.0 {
+        } else if impulse > 0.0
+            || (touching && !body.is_dynamic() && world.view().dynamic_parent(b.collider).is_none())
+        {
             blows.push(Event {
                 replayed: false,
                 kind: EventKind::Spent,
@@ -101,5 +123,5 @@ fn hardest_blow(world: &WorldParts, handle: RigidBodyHandle) -> Option<Impact> {
             });
         }
     }
-    blows.into_iter().max_by(|a, b| a.impulse.total_cmp(&b.impulse))
+    blows
 }

@@ -1,82 +1,156 @@
 //! The local policy: planned steps for each crash group in a side world, and one step for the main world.
 
-use super::crashes::{Crashes, Group, Start};
+use super::crashes::{Crashes, Start};
 use super::dim::rapier::prelude::*;
-use super::escapes::{self, Escape};
+use super::dispatcher::SharedNarrowPhase;
 use super::events::Party;
+use super::fast_pairs::{FastPair, find_fast};
+use super::forecast::Findings;
+use super::group_runs::{self, Uncopyable};
 use super::impacts::Impacts;
-use super::planned::{FastPair, find_fast};
 use super::report::Facts;
 use super::rules::Rules;
-use super::run::{Run, Span, Witness};
+use super::run::{Caches, Run, Span, Witness, retry_length};
 use super::soft_ccd::SoftCcd;
-use super::survey::{Survey, id};
-use super::witness::{Ledgers, MainWitness};
-use super::world::WorldParts;
-use super::write_back::{self, Held};
-use super::{Map, piles, side_world, telling};
-
-/// How often a group may grow and run again.
-const MAX_RUNS: u32 = 6;
-
-/// A run may take this many steps whatever the budget, or it would do little better than a calm tick.
-const MIN_STEPS: u32 = 3;
-
-/// A group can't be copied, so the whole world must be stepped. Nothing has changed yet.
-pub(super) struct Uncopyable;
+use super::stale_contacts::{forget_last_impacts, forget_loads};
+use super::strain::Joints;
+use super::witness::{Elsewhere, Ledgers, MainWitness};
+use super::world::{View, WorldParts};
+use super::write_back::{Held, Moved};
+use super::{piles, telling};
 
 pub(super) fn tick(
     world: &mut WorldParts,
     rules: Rules,
-    survey: &mut Survey,
+    caches: &mut Caches,
     ledgers: &mut Ledgers,
     facts: &mut Facts,
 ) -> Result<(), Uncopyable> {
+    let survey = &mut caches.survey;
     survey.refresh(world.view(), rules.whole_tick());
     let start = Start { world: world.view(), rules, survey };
-    let mut fast = Vec::new();
-    find_fast(start.world, rules, survey, rules.dt, &mut fast);
-    let mut crashes = gather(start, &fast);
+    let (mut fast, mut crashes) = (Vec::new(), Crashes::default());
+    let surroundings = find_fast(start.world, rules, survey, rules.dt, &[], &mut fast);
+    gather(start, &mut crashes, &fast);
+    gather_stiff(start, &mut crashes);
     let mild = piles::prepare(start, &mut crashes, &fast);
-    let cut = crashes.groups.iter().any(|group| !group.members.is_empty());
-    if cut {
-        facts.capped = run_groups(start, world, &mut crashes, &mut ledgers.sensing.pairs)
-            .inspect_err(|_| ledgers.sensing.pairs.clear())?;
+    if crashes.has_members() {
+        facts.capped = SharedNarrowPhase::lend(world, |world, narrow_phase| {
+            let start = Start { world: world.view(), rules, survey };
+            // Steps of uneven length throw a soft body about, so the whole world is never cut while it has one.
+            let may_dissolve = !world.soft_bodies.is_empty();
+            group_runs::run(
+                start,
+                world,
+                narrow_phase,
+                &mut crashes,
+                may_dissolve,
+                &mut ledgers.sensing.pairs,
+            )
+        })
+        .inspect_err(|_| ledgers.sensing.pairs.clear())?;
     }
 
-    let (parameters, span) =
-        (rules.calm_step(world.parameters), Span { start: 0.0, end: rules.dt, whole: true });
-    let held = Held::out_of_the_step(world, rules, &crashes);
-    let apart = cut.then(|| telling::tell(&crashes, ledgers, facts));
+    let checked = mild.is_empty();
+    let ccd = !checked || surroundings.custom_shape || !world.is_all_copyable();
+    let parameters = rules.calm_step(world.parameters, ccd);
+    let span = Span { start: 0.0, end: rules.dt, whole: true };
+    let mut moved = Moved::by(world.view(), rules, &crashes);
+    forget_loads(world, moved.changes(world.bodies).into_iter(), rules.handler.and(Some(&mut ledgers.relay)));
+    let held = Held::out_of_the_step(world, &crashes, &moved);
     let mut soft_ccd = SoftCcd::default();
     let mut in_place = Run { steps: 1, capped: !mild.is_empty(), ..Run::default() };
     for FastPair { pair, stride } in mild {
         soft_ccd.want(pair);
         in_place.note_cut(pair, stride.closing_speed);
     }
-    in_place.report(facts, |collider| Party::of(world.colliders, collider));
     soft_ccd.lend(world, &parameters);
-    let impacts = Impacts::before_step(world, rules.overrides);
-    let mut witness = MainWitness::new(ledgers, rules);
-    if cut {
-        witness = witness.leaving_out(&crashes);
+    let mut impacts = Impacts::default();
+    impacts.before_step(world, rules.overrides);
+    if checked {
+        caches.forecast.before_step(world);
     }
-    witness.take_step(world, Some(survey), &parameters, span);
+    caches.voxels.before_step(world);
+    let mut witness = MainWitness::new(ledgers, rules).leaving_out(&crashes);
+    witness.take_step(world, Some(&caches.survey), &parameters, rules.hooks.unwrap_or(&()), span);
     soft_ccd.take_back(world);
-    let impacts = impacts.after_step(world, rules.overrides);
-    held.write_back(world, &parameters, &crashes);
-    witness.after_step(world, span, &impacts);
+    held.release(world);
+
+    let mut redid = false;
+    if checked {
+        let is_grouped = |body| crashes.group_of(Some(body)).is_some();
+        let findings = caches.forecast.check(world.view(), rules, rules.dt, Joints::Flung, is_grouped);
+        witness.checked(world, span, &findings, findings.is_bad());
+        if findings.is_bad() {
+            let sensed = &mut ledgers.sensing.pairs;
+            let before = (!world.is_all_copyable()).then(|| crashes.clone());
+            match redo(world, rules, caches, &mut crashes, &findings, sensed) {
+                Ok((redone, capped)) => (moved, facts.capped, redid) = (redone, facts.capped || capped, true),
+                Err(Uncopyable) => (crashes, facts.capped) = (before.unwrap_or(crashes), true),
+            }
+            findings
+                .missed
+                .iter()
+                .for_each(|missed| in_place.note_cut(missed.pair, missed.stride.closing_speed));
+        }
+    }
+
+    let apart = crashes.has_members().then(|| telling::tell(&crashes, ledgers, facts));
+    in_place.report(facts, |collider| Party::of(world.colliders, collider));
+    let ended = impacts.after_step(world, rules.overrides, |bodies| crashes.has_either(bodies));
+    moved.write_back(world, &parameters, &crashes);
+    MainWitness::new(ledgers, rules).leaving_out(&crashes).after_step(world, span, &ended);
     if let Some(apart) = apart {
         telling::finish(world, rules, &crashes, ledgers, apart);
+    }
+    if redid {
+        forget_last_impacts(world, &facts.cuts, rules.handler.and(Some(&mut ledgers.relay)));
     }
     Ok(())
 }
 
-fn gather(start: Start, fast: &[FastPair]) -> Crashes {
+/// Makes crash groups of the pairs that the main world's step missed and the joints that it strained, and runs them from the start of the tick. That
+/// start is a copy of the bodies, so that the rest of the world keeps its step bit for bit. Gives what they moved, and
+/// whether one was capped.
+fn redo(
+    world: &mut WorldParts,
+    rules: Rules,
+    Caches { survey, forecast, .. }: &mut Caches,
+    crashes: &mut Crashes,
+    findings: &Findings,
+    sensed: &mut Vec<[ColliderHandle; 2]>,
+) -> Result<(Moved, bool), Uncopyable> {
+    let mut bodies = world.bodies.clone();
+    forecast.rewind(world.islands, &mut bodies);
+    SharedNarrowPhase::lend(world, |world, narrow_phase| {
+        let rewound = View { bodies: &bodies, ..world.view() };
+        survey.refresh(rewound, rules.whole_tick());
+        let start = Start { world: rewound, rules, survey };
+        for missed in findings.missed.chunks(1) {
+            let group = gather(start, crashes, missed);
+            let group = &mut crashes.groups[group];
+            group.first_step =
+                group.first_step.into_iter().chain(retry_length(missed, rules.dt)).reduce(f32::min);
+            (group.steps, group.outcome) = (group.steps.max(1), None);
+        }
+        for &body in &findings.strained {
+            let group = crashes.new_group();
+            let group = crashes.enlist(start, group, body, 0.0);
+            let group = &mut crashes.groups[group];
+            (group.crashing, group.strained, group.steps, group.outcome) =
+                (true, true, group.steps.max(1), None);
+        }
+        let capped = group_runs::run(start, world, narrow_phase, crashes, false, sensed)?;
+        Ok((Moved::by(rewound, rules, crashes), capped))
+    })
+}
+
+/// Puts each pair's bodies in a group. Gives the last pair's.
+fn gather(start: Start, crashes: &mut Crashes, fast: &[FastPair]) -> usize {
     let Start { world, rules, survey } = start;
-    let mut crashes = Crashes::default();
+    let mut group = 0;
     for FastPair { pair, stride } in fast {
-        let mut group = crashes.new_group();
+        group = crashes.new_group();
         for &collider in pair {
             if let Some((body, mover)) = world.dynamic_parent(collider).zip(survey.mover(world, collider)) {
                 // A first guess, which only saves runs: what it misses is found afterwards.
@@ -87,137 +161,15 @@ fn gather(start: Start, fast: &[FastPair]) -> Crashes {
         crashes.groups[group].scenery.extend(pair.iter().filter(|&&one| world.dynamic_parent(one).is_none()));
         crashes.groups[group].crashing = true;
     }
-    for (body, _) in rules.overrides.stiff(world) {
-        if !world.bodies[body].is_sleeping() && crashes.group_of(Some(body)).is_none() {
+    group
+}
+
+/// Puts each awake body that asks for more than one step in a group.
+fn gather_stiff(start: Start, crashes: &mut Crashes) {
+    for (body, _) in start.rules.overrides.stiff(start.world) {
+        if !start.world.bodies[body].is_sleeping() && crashes.group_of(Some(body)).is_none() {
             let group = crashes.new_group();
             crashes.enlist(start, group, body, 0.0);
         }
     }
-    crashes
-}
-
-/// Runs every group, and grows and reruns those that a body left. Gives whether one could not be rerun.
-fn run_groups(
-    start: Start,
-    world: &WorldParts,
-    crashes: &mut Crashes,
-    sensed: &mut Vec<[ColliderHandle; 2]>,
-) -> Result<bool, Uncopyable> {
-    let settings = start.rules.settings;
-    let mut stiff = Map::<_, u32>::default();
-    for (body, steps) in start.rules.overrides.stiff(start.world) {
-        let most = stiff.entry(body).or_default();
-        *most = steps.max(*most);
-    }
-    let mut capped = false;
-    loop {
-        let just_run: Vec<_> = crashes.groups.iter().map(|group| group.outcome.is_none()).collect();
-        let mut due: Vec<&mut Group> = crashes
-            .groups
-            .iter_mut()
-            .filter(|group| group.outcome.is_none() && !group.members.is_empty())
-            .collect();
-        for group in &mut due {
-            group.members.sort_unstable_by_key(|body| body.into_raw_parts());
-            group.scenery.sort_unstable_by_key(|&collider| id(collider));
-            group.scenery.dedup();
-            if !can_copy(start, world, group) {
-                return Err(Uncopyable);
-            }
-        }
-        due.retain(|group| !write_back::is_falling_asleep(start.world, group));
-        for_each(&mut due, |group| {
-            let least = group.members.iter().filter_map(|body| stiff.get(body).copied()).max().unwrap_or(1);
-            let outcome = side_world::run(
-                start,
-                group,
-                least,
-                group.steps_left(settings).max(MIN_STEPS).min(settings.max_steps),
-            );
-            (group.runs, group.steps) = (group.runs + 1, group.steps + outcome.run.steps);
-            group.outcome = Some(outcome);
-        });
-        // A second run is allowed past the budget where a body would otherwise be left deep in another.
-        let can_rerun = |collider: ColliderHandle, deep: bool| {
-            crashes
-                .group_of(start.world.colliders[collider].parent())
-                .map(|group| &crashes.groups[group])
-                .is_none_or(|group| {
-                    group.runs < MAX_RUNS
-                        && (group.steps_left(settings) >= MIN_STEPS || (deep && group.runs < 2))
-                })
-        };
-        let mut escapes = escapes::find(start, crashes, &just_run, sensed);
-        let found = escapes.len();
-        escapes
-            .retain(|escape| can_rerun(escape.member, escape.deep) && can_rerun(escape.other, escape.deep));
-        capped |= escapes.len() < found;
-        if escapes.is_empty() {
-            return Ok(capped);
-        }
-        for escape in escapes {
-            grow(start, crashes, &escape);
-        }
-    }
-}
-
-/// Each group's run reads only the main world, so neither their order nor the number of threads matters.
-#[cfg(feature = "parallel")]
-fn for_each(groups: &mut [&mut Group], run: impl Fn(&mut Group) + Sync) {
-    use rayon::prelude::*;
-    // A large group has work enough for Rapier's own threads, and they must not wait for each other's groups.
-    let is_large = |group: &Group| group.members.len() > 32;
-    groups.iter_mut().filter(|group| is_large(group)).for_each(|group| run(group));
-    groups.par_iter_mut().filter(|group| !is_large(group)).for_each(|group| run(group));
-}
-
-#[cfg(not(feature = "parallel"))]
-fn for_each(groups: &mut [&mut Group], run: impl Fn(&mut Group)) {
-    groups.iter_mut().for_each(|group| run(group));
-}
-
-fn grow(start: Start, crashes: &mut Crashes, Escape { member, other, travel, .. }: &Escape) {
-    let Some(group) = crashes.group_of(start.world.dynamic_parent(*member)) else { return };
-    match start.world.dynamic_parent(*other) {
-        Some(body) => {
-            // The more often a group has run, the further it looks, so that a long queue takes few runs.
-            let margin = travel * (crashes.groups[group].runs as f32 / 3.0).min(1.0);
-            crashes.enlist(start, group, body, margin);
-        }
-        None => {
-            crashes.groups[group].scenery.push(*other);
-            crashes.groups[group].outcome = None;
-        }
-    }
-}
-
-/// Hooks must see the game's own handles, and Rapier has no way to copy a multibody, a soft body or the
-/// world's way of handling custom shapes.
-fn can_copy(start: Start, world: &WorldParts, group: &Group) -> bool {
-    let view = start.world;
-    let plain_body = |body: RigidBodyHandle| {
-        view.multibody_joints.rigid_body_link(body).is_none() && view.bodies[body].soft_body().is_none()
-    };
-    let plain_collider = |&handle: &ColliderHandle| {
-        let collider = &view.colliders[handle];
-        let hooked = collider
-            .active_hooks()
-            .intersects(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS);
-        !(hooked && start.rules.hooks.is_some()) && collider.shape().shape_type() != ShapeType::Custom
-    };
-    let moves_by_itself = |&handle: &ColliderHandle| {
-        view.colliders[handle].parent().is_none_or(|body| view.bodies[body].is_fixed() || plain_body(body))
-    };
-    let is_member = |body: RigidBodyHandle| {
-        group.members.binary_search_by_key(&body.into_raw_parts(), |member| member.into_raw_parts()).is_ok()
-    };
-    group
-        .members
-        .iter()
-        .all(|&body| plain_body(body) && view.bodies[body].colliders().iter().all(plain_collider))
-        && group.scenery.iter().all(|collider| plain_collider(collider) && moves_by_itself(collider))
-        && !world
-            .soft_bodies
-            .iter()
-            .any(|(_, soft)| soft.particle_attachments().iter().any(|held| is_member(held.body)))
 }

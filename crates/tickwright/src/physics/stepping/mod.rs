@@ -1,12 +1,22 @@
 //! Takes a world through one tick, under each policy.
 
+mod bounce;
 mod carry;
+mod correction;
 mod crashes;
+mod dispatcher;
 mod dominance;
+mod edits;
 mod equal;
 mod escapes;
+mod fast_pairs;
+mod forecast;
+mod group_runs;
 mod impacts;
+mod joint_error;
+mod joint_loads;
 mod joint_rate;
+mod kinematic_ccd;
 mod local;
 mod piles;
 mod planned;
@@ -14,31 +24,39 @@ mod quarantine;
 mod rules;
 mod run;
 mod sensing;
+mod side_hooks;
 mod side_world;
 mod soft_ccd;
+mod solver;
+mod stale_contacts;
+mod step_count;
+mod strain;
 mod telling;
+mod unsolved;
+mod voxels;
 mod witness;
 mod write_back;
 
 use super::dim::{self, rapier::prelude::*};
 use super::report::{self, Facts};
-use super::survey::{self, Survey};
+use super::survey;
 use super::world::{self, WorldParts};
 use super::{Map, Touch, events, planner};
 use crate::{Policy, Settings};
 use equal::{Equal, Uniform};
 use planned::Planned;
 use rules::Rules;
-use run::Pace;
+use run::{Caches, Pace};
 use witness::{Ledgers, MainWitness};
 
+pub(super) use joint_loads::clear_joint_loads;
 pub(super) use rules::{Callbacks, Overrides};
 
 /// All that is kept from tick to tick. Only the overrides affect how bodies move.
 #[derive(Clone, Default)]
 pub(super) struct Stepper {
     pub(super) overrides: Overrides,
-    survey: Survey,
+    caches: Caches,
     ledgers: Ledgers,
 }
 
@@ -59,6 +77,7 @@ impl Stepper {
     }
 
     pub(super) fn remember(&mut self, memory: &Memory) {
+        (self.caches.forecast, self.caches.voxels) = Default::default();
         self.overrides.clone_from(&memory.overrides);
         self.ledgers.touches.clone_from(&memory.touches);
         self.ledgers.sensing.sensors.clone_from(&memory.sensors);
@@ -76,22 +95,31 @@ impl Stepper {
         self.overrides.drop_removed(world.view());
         self.ledgers.timeline.start(facts.tick);
         let rules = Rules::new(world.parameters, settings, &self.overrides, callbacks, dt);
-        let (survey, ledgers) = (&mut self.survey, &mut self.ledgers);
-        let policy = if dt > 0.0 { settings.policy } else { Policy::Plain };
+        let (caches, ledgers) = (&mut self.caches, &mut self.ledgers);
+        let policy = match settings.policy {
+            _ if dt <= 0.0 => Policy::Plain,
+            // Steps of uneven length throw a soft body about.
+            Policy::Adaptive if !world.soft_bodies.is_empty() => Policy::Local,
+            policy => policy,
+        };
         let held = (policy != Policy::Plain).then(|| quarantine::screen(world, &mut facts.not_finite));
         if policy != Policy::Plain {
             carry::turn_kinematics_the_short_way(world);
+            edits::update_masses(world);
+            edits::forget_reshaped_contacts(world, callbacks.handler.and(Some(&mut ledgers.relay)));
         }
-        if policy != Policy::Local || local::tick(world, rules, survey, ledgers, facts).is_err() {
+        if policy != Policy::Local || local::tick(world, rules, caches, ledgers, facts).is_err() {
             let least = self.overrides.least_steps(world.view());
             let pace: &mut dyn Pace = match policy {
                 Policy::Plain => &mut Equal::plain(),
                 Policy::Fixed(steps) => &mut Equal::new(steps.max(least)),
                 Policy::Uniform => &mut Uniform::new(least),
-                Policy::Adaptive | Policy::Local => &mut Planned::for_main_world(least, settings.max_steps),
+                Policy::Adaptive | Policy::Local => {
+                    &mut Planned::for_main_world(world.parameters, rules, least)
+                }
             };
             let mut witness = MainWitness::new(ledgers, rules);
-            let run = run::through_tick(world, rules, survey, pace, &mut witness);
+            let run = run::through_tick(world, rules, caches, pace, &mut witness);
             witness.finish(world);
             facts.whole_world = run.steps > 1;
             run.report(facts, |collider| events::Party::of(world.colliders, collider));
@@ -100,6 +128,18 @@ impl Stepper {
         facts.not_finite.append(&mut self.ledgers.not_finite);
         facts.not_finite.sort_unstable_by_key(|body| body.into_raw_parts());
         facts.not_finite.dedup();
+        let pair = |cut: &report::Cut| [cut.a.collider, cut.b.collider].map(survey::id);
+        facts
+            .cuts
+            .sort_unstable_by(|a, b| pair(a).cmp(&pair(b)).then(b.closing_speed.total_cmp(&a.closing_speed)));
+        facts.cuts.dedup_by_key(|cut| pair(cut));
+        if facts.whole_world && matches!(policy, Policy::Local | Policy::Adaptive) {
+            stale_contacts::forget_last_impacts(
+                world,
+                &facts.cuts,
+                callbacks.handler.and(Some(&mut self.ledgers.relay)),
+            );
+        }
         facts.events.extend(self.ledgers.timeline.in_order());
     }
 

@@ -1,7 +1,7 @@
 //! Groups so large that their budget covers only a few steps.
 
 use super::crashes::{Crashes, Start};
-use super::planned::FastPair;
+use super::fast_pairs::FastPair;
 
 /// A group whose budget covers fewer steps than this is a pile.
 const PILE: u32 = 32;

@@ -1,102 +1,112 @@
 //! Steps planned one by one: up to just short of a touch, through the blow, and on to the next.
 
+use super::bounce::Bounce;
+use super::correction::Correction;
 use super::dim::rapier::prelude::*;
 use super::dominance::Dominance;
+use super::events::pair_impulse;
+use super::fast_pairs::{FastPair, Surroundings, find_fast};
+use super::forecast::Findings;
 use super::joint_rate::JointRate;
-use super::planner::{self, Mover, Stride};
+use super::kinematic_ccd::KinematicCcd;
 use super::rules::Rules;
-use super::run::{Pace, Run};
+use super::run::{Pace, Run, retry_length};
 use super::soft_ccd::SoftCcd;
-use super::survey::{MAX_TURN, Outlook, Survey, id};
-use super::world::{View, WorldParts};
-
-/// Solver passes in a step that starts from no impulses. With Rapier's one, a square blow overshoots, and
-/// cars with no restitution fly apart spinning.
-const COLD_PASSES: usize = 16;
-
-/// Rapier's rotation falls short of the true one by the cube of the angle, so a substep turns at most this.
-const SUBSTEP_TURN: f32 = 0.2;
+use super::solver::{Demands, Solver, just_under};
+use super::survey::{MAX_TURN, Outlook, Survey};
+use super::world::WorldParts;
 
 /// The shortest step, as a share of the tick.
 const SHORTEST: f32 = 1.0 / 4096.0;
 
-/// A pair that one step would not hold.
-#[derive(Clone, Copy)]
-pub(super) struct FastPair {
-    pub(super) pair: [ColliderHandle; 2],
-    pub(super) stride: Stride,
-}
+/// After a step has been taken back, each may be this many times as long as the one before.
+const REGROWTH: f32 = 4.0;
 
-/// Replaces `fast` with the fast pairs of a surveyed world, in the order of their handles. Gives the fastest
-/// spin among the bodies that are near another.
-pub(super) fn find_fast(
-    world: View,
-    rules: Rules,
-    survey: &Survey,
-    time: f32,
-    fast: &mut Vec<FastPair>,
-) -> f32 {
-    fast.clear();
-    let mut spin_rate = 0.0_f32;
-    let calm = |a: &Mover, b: &Mover| {
-        (a.spin_rate() + b.spin_rate()) * time < SUBSTEP_TURN
-            && planner::plainly_calm(a, b, rules.limits, time)
-    };
-    survey.visit_pairs(world, calm, |pair, [a, b]| {
-        if rules.is_solid(world, pair) {
-            spin_rate = spin_rate.max(a.spin_rate()).max(b.spin_rate());
-            fast.extend(planner::stride(a, b, rules.limits, time).map(|stride| FastPair { pair, stride }));
-        }
-    });
-    fast.sort_unstable_by_key(|fast| fast.pair.map(id));
-    spin_rate
+/// Rapier's multibodies gain energy as they whip round, unless a substep turns them this many times less than a free body.
+const MULTIBODY_SPIN: f32 = 4.0;
+
+/// A body is in a vice between two that are each this many times as heavy. The solver's passes can't hold those apart.
+const VICE: f32 = 8.0;
+
+/// What is done to the world for one step, and undone after it.
+#[derive(Default)]
+struct Workarounds {
+    correction: Correction,
+    soft_ccd: SoftCcd,
+    kinematic_ccd: KinematicCcd,
+    dominance: Dominance,
+    joint_rate: JointRate,
+    bounce: Bounce,
 }
 
 pub(super) struct Planned {
     least: u32,
     most: u32,
-    /// Whether the contacts' impulses carry over to the next tick.
+    /// Whether the contacts' impulses carry over to the next tick, as in the main world.
     keeps_contacts: bool,
-    /// Whether the last step's impulses are no guide to the next one's.
-    cold: bool,
+    solver: Solver,
+    tolerance: f32,
+    /// Whether the last step brought a pair near.
     neared: bool,
     ended_on_blow: bool,
+    /// The longest that the next step may be, since a longer one missed an impact.
+    longest: f32,
+    checked: bool,
     fast: Vec<FastPair>,
-    /// Pairs that a blow did not stop, as at a one-way platform: more steps would not stop them either.
-    unstoppable: Vec<[ColliderHandle; 2]>,
-    tolerance: f32,
-    soft_ccd: SoftCcd,
-    dominance: Dominance,
-    joint_rate: JointRate,
+    /// Pairs that an impact did not stop, as at a one-way platform or the back of a one-sided face.
+    passing: Vec<[ColliderHandle; 2]>,
+    /// Pairs that were deep in each other in the last step, with one side in a vice.
+    crushed: Vec<[ColliderHandle; 2]>,
+    workarounds: Workarounds,
 }
 
 impl Planned {
-    pub(super) fn for_main_world(least: u32, most: u32) -> Self {
+    pub(super) fn for_main_world(own: &IntegrationParameters, rules: Rules, least: u32) -> Self {
         Self {
             least,
-            most: most.max(least),
+            most: rules.settings.max_steps.max(least),
             keeps_contacts: true,
-            cold: false,
+            solver: Solver::warm(rules.dt / (least as usize * own.num_solver_iterations.max(1)) as f32),
+            tolerance: rules.limits.tolerance,
             neared: false,
             ended_on_blow: false,
+            longest: f32::INFINITY,
+            checked: false,
             fast: Vec::new(),
-            unstoppable: Vec::new(),
-            tolerance: 0.0,
-            soft_ccd: SoftCcd::default(),
-            dominance: Dominance::default(),
-            joint_rate: JointRate::default(),
+            passing: Vec::new(),
+            crushed: Vec::new(),
+            workarounds: Workarounds::default(),
         }
     }
 
-    pub(super) fn for_side_world(least: u32, most: u32) -> Self {
-        Self { keeps_contacts: false, cold: least == 1, ..Self::for_main_world(least, most) }
+    /// The same plan for a side world, with at `most` so many steps, the first of them no longer than `first_step`.
+    pub(super) fn in_side_world(self, most: u32, first_step: f32, strained: bool) -> Self {
+        let solver = Solver::fresh(self.solver.usual_substep, self.least == 1, strained);
+        Self { most: most.max(self.least), keeps_contacts: false, solver, longest: first_step, ..self }
     }
 
-    /// The shortest step that still ends the tick within the cap. Half the steps are free to be as short as
-    /// they like, since most blows need only a few; the rest share what is left of the tick.
-    fn shortest(&self, rules: Rules, left: f32, taken: u32) -> f32 {
+    /// Half the steps are free to be as short as they like, since most blows need only a few.
+    fn has_free_steps(&self, taken: u32) -> bool {
+        taken * 2 + 4 < self.most
+    }
+
+    /// The length of the next step, and whether that is longer than its pairs can stand.
+    fn length(&self, rules: Rules, left: f32, taken: u32, spin_rate: f32, has_joints: bool) -> (f32, bool) {
+        let strides = self.fast.iter().map(|fast| fast.stride.length);
+        let needed = strides.fold(left.min(self.longest), f32::min).max(rules.dt * SHORTEST);
+        let mut wanted = needed
+            .min(MAX_TURN / spin_rate)
+            .min(rules.dt / self.least as f32)
+            .min(self.solver.longest_step());
+        if has_joints && self.fast.iter().any(|fast| fast.stride.blow) {
+            // A joint keeps only its last substep's impulse, so an impact's step has just one.
+            wanted = wanted.min(just_under(self.solver.usual_substep));
+        }
+        // The steps that are not free share what is left of the tick.
         let spare = self.most.saturating_sub(taken).max(1);
-        if taken * 2 + 4 < self.most { rules.dt * SHORTEST } else { left / spare as f32 }
+        let shortest = if self.has_free_steps(taken) { rules.dt * SHORTEST } else { left / spare as f32 };
+        let dt = wanted.max(shortest).min(left);
+        (dt, dt > needed)
     }
 }
 
@@ -109,104 +119,124 @@ impl Pace for Planned {
         outlook: Outlook,
         run: &mut Run,
     ) -> IntegrationParameters {
-        let (own, left) = (world.parameters, outlook.time);
+        let (own, left, has_joints) = (world.parameters, outlook.time, !world.impulse_joints.is_empty());
         survey.refresh(world.view(), outlook);
-        let spin_rate = find_fast(world.view(), rules, survey, left, &mut self.fast);
-        self.fast.retain(|fast| !self.unstoppable.contains(&fast.pair));
-        self.tolerance = rules.limits.tolerance;
+        let Surroundings { spin_rate, custom_shape } =
+            find_fast(world.view(), rules, survey, left, &self.passing, &mut self.fast);
+        self.checked = self.has_free_steps(run.steps);
+        let ccd = custom_shape || !self.checked;
         if self.keeps_contacts && run.steps == 0 && self.fast.is_empty() && self.least == 1 {
-            return rules.calm_step(own);
+            return rules.calm_step(own, ccd);
         }
 
-        let strides = self.fast.iter().map(|fast| fast.stride.length);
-        let needed = strides.fold(left, f32::min).max(rules.dt * SHORTEST);
-        let wanted = needed.min(MAX_TURN / spin_rate).min(rules.dt / self.least as f32);
-        let mut dt = wanted.max(self.shortest(rules, left, run.steps)).min(left);
-        let capped = dt > needed;
+        if self.fast.iter().any(|fast| fast.stride.blow && self.crushed.contains(&fast.pair)) {
+            self.solver.refine_fully();
+        }
+        let (mut dt, capped) = self.length(rules, left, run.steps, spin_rate, has_joints);
         let blow = capped || self.fast.iter().any(|fast| fast.stride.blow);
         // A pair that the last step brought near may be struck in this one, though it closes too little to be fast.
-        let struck = blow || self.neared;
-        self.neared = self.fast.iter().any(|fast| !fast.stride.blow);
-        if struck
-            && self.keeps_contacts
-            && dt >= left * 0.99
-            && !capped
-            && !std::mem::replace(&mut self.ended_on_blow, true)
-        {
+        let impact =
+            std::mem::replace(&mut self.neared, self.fast.iter().any(|fast| !fast.stride.blow)) || blow;
+        let ends_on_impact = impact && self.keeps_contacts && dt >= left * 0.99 && !capped;
+        if ends_on_impact && !std::mem::replace(&mut self.ended_on_blow, true) {
             // The next tick would start from this step's impulses, and give the blow again.
             dt = left * 0.95;
         }
-        for FastPair { pair, stride } in &self.fast {
-            run.note_cut(*pair, stride.closing_speed);
-            if capped && stride.length < dt {
-                self.soft_ccd.want(*pair);
-            }
-        }
+        self.longest = self.longest.max(dt * REGROWTH);
         run.capped |= capped;
+        self.fast.iter().for_each(|fast| run.note_cut(fast.pair, fast.stride.closing_speed));
 
-        let share = if self.least > 1 { 1.0 } else { dt / rules.dt };
-        let substeps = (own.num_solver_iterations as f32 * share)
-            .max((spin_rate * dt).min(MAX_TURN) / SUBSTEP_TURN)
-            .ceil()
-            .max(1.0);
         let mut parameters = IntegrationParameters {
             dt,
-            num_solver_iterations: substeps as usize,
             normalized_prediction_distance: rules.limits.prediction / own.length_unit,
             // A recycled pair may lack a contact that the plan counts on.
             contact_recycling: false,
-            max_ccd_substeps: if capped { own.max_ccd_substeps.min(1) } else { 0 },
+            max_ccd_substeps: if ccd { own.max_ccd_substeps.min(1) } else { 0 },
             ..*own
         };
-        if std::mem::replace(&mut self.cold, struck) || struck {
-            // A group that is short of steps takes fewer passes too.
-            // More passes make joints slower to undo a stretch (see `JointRate`), so long steps spare them.
-            let most = if capped { COLD_PASSES / 2 } else { COLD_PASSES };
-            let passes = if struck || world.impulse_joints.is_empty() { most } else { COLD_PASSES / 4 };
-            parameters.warmstart_coefficient = 0.0;
-            parameters.num_internal_pgs_iterations = own.num_internal_pgs_iterations.max(passes);
+        let spin_rate = spin_rate.max(MULTIBODY_SPIN * fastest_link(world));
+        self.solver.configure(&mut parameters, Demands { dt, impact, capped, has_joints, spin_rate });
 
-            parameters.num_internal_stabilization_iterations =
-                own.num_internal_stabilization_iterations.max(most);
-        }
+        let Self { fast, solver, tolerance, workarounds: around, .. } = self;
         if blow {
-            stiffen(&mut parameters, rules.limits.tolerance);
+            // Impulses that build up from substep to substep would keep the speed that undoes an overlap.
+            let sliding = if solver.is_heavily_loaded() { &[] } else { &fast[..] };
+            around.correction.before_step(world, sliding, *tolerance, &mut parameters);
         }
-        self.soft_ccd.lend(world, &parameters);
-        self.dominance.before_step(world, &self.fast, dt);
-        self.joint_rate.before_step(
+        if capped {
+            fast.iter()
+                .filter(|fast| fast.stride.length < dt)
+                .for_each(|fast| around.soft_ccd.want(fast.pair));
+            around.soft_ccd.lend(world, &parameters);
+            around.kinematic_ccd.lend(world);
+        }
+        around.dominance.before_step(world, fast, dt);
+        around.joint_rate.before_step(
             world,
             &parameters,
-            rules.dt / (self.least as usize * own.num_solver_iterations.max(1)) as f32,
+            solver.usual_substep,
+            solver.is_refined().then_some(*tolerance),
         );
+        around.bounce.before_step(world, fast, dt, solver.usual_substep);
         parameters
     }
 
     fn after_step(&mut self, world: &mut WorldParts) {
-        self.soft_ccd.take_back(world);
-        self.dominance.after_step(world);
-        self.joint_rate.after_step(world);
-        for FastPair { pair: [a, b], stride } in &self.fast {
-            let pushed = world
-                .narrow_phase
-                .contact_pair(*a, *b)
-                .is_some_and(|pair| pair.total_impulse_magnitude() > 0.0);
-            if stride.gap < -2.0 * self.tolerance && !pushed {
-                self.unstoppable.push([*a, *b]);
+        let around = &mut self.workarounds;
+        around.bounce.after_step(world);
+        around.joint_rate.after_step(world);
+        around.dominance.after_step(world);
+        around.kinematic_ccd.take_back(world);
+        around.soft_ccd.take_back(world);
+        around.correction.after_step(world);
+
+        self.crushed.clear();
+        for &FastPair { pair, stride } in self.fast.iter().filter(|fast| fast.stride.gap < -self.tolerance) {
+            let contacts = world.narrow_phase.contact_pair(pair[0], pair[1]);
+            if contacts.is_some_and(|contacts| pair_impulse(contacts) > 0.0) {
+                self.crushed.extend(pair.iter().any(|&one| is_in_a_vice(world, one)).then_some(pair));
+            } else if stride.gap < -2.0 * self.tolerance && !self.passing.contains(&pair) {
+                self.passing.push(pair);
             }
         }
     }
+
+    fn is_checked(&self) -> bool {
+        self.checked
+    }
+
+    fn is_crash(&self) -> bool {
+        !self.keeps_contacts
+    }
+
+    fn correction(&self) -> Option<&Correction> {
+        Some(&self.workarounds.correction).filter(|correction| correction.is_active())
+    }
+
+    fn retries(&mut self, findings: &Findings, length: f32) -> bool {
+        let refined = !findings.strained.is_empty() && self.solver.refine();
+        self.longest = retry_length(&findings.missed, length).unwrap_or(self.longest);
+        let retries = refined || !findings.missed.is_empty();
+        if retries {
+            self.solver.forget();
+        }
+        retries
+    }
 }
 
-/// Contacts are springs, which give way in a short step; and a pair that slides while it turns sinks a little
-/// in each step, since a contact's normal does not turn with it. So a blow's contacts undo half of any overlap
-/// in each substep. The solver's last passes take that speed off again, and nothing bounces.
-fn stiffen(parameters: &mut IntegrationParameters, tolerance: f32) {
-    let substep = parameters.dt / parameters.num_solver_iterations as f32;
-    for spring in [&mut parameters.contact_softness, &mut parameters.static_contact_softness] {
-        spring.natural_frequency =
-            spring.natural_frequency.max(spring.damping_ratio / (std::f32::consts::PI * substep));
-    }
-    let speed = tolerance / parameters.dt / parameters.length_unit;
-    parameters.normalized_max_corrective_velocity = parameters.normalized_max_corrective_velocity.max(speed);
+fn fastest_link(world: &WorldParts) -> f32 {
+    let spin = |link: &MultibodyLink| super::dim::spin_rate(world.bodies[link.rigid_body_handle()].angvel());
+    world.multibody_joints.multibodies().flat_map(Multibody::links).map(spin).fold(0.0, f32::max)
+}
+
+/// Whether the last step pushed on a collider's body from two that are much heavier, or immovable.
+fn is_in_a_vice(world: &WorldParts, collider: ColliderHandle) -> bool {
+    let view = world.view();
+    let Some(body) = view.dynamic_parent(collider).map(|body| &view.bodies[body]) else { return false };
+    let is_heavy =
+        |one| view.dynamic_parent(one).is_none_or(|other| view.bodies[other].mass() > VICE * body.mass());
+    let pairs = body.colliders().iter().flat_map(|&own| world.narrow_phase.contact_pairs_with(own));
+    let jaws = pairs
+        .filter(|pair| pair_impulse(pair) > 0.0 && (is_heavy(pair.collider1) || is_heavy(pair.collider2)));
+    jaws.count() >= 2
 }

@@ -79,7 +79,7 @@ impl Overrides {
     pub(super) fn stiff<'a>(&'a self, world: View<'a>) -> impl Iterator<Item = (RigidBodyHandle, u32)> + 'a {
         let bodies = self.bodies.iter().map(|(&body, settings)| (body, settings.min_steps));
         let joints = self.joints.iter().filter_map(move |(&joint, &steps)| {
-            let joint = world.impulse_joints.get(joint).filter(|joint| joint.data.is_enabled())?;
+            let joint = world.impulse_joints.get(joint).filter(|joint| world.is_joint_live(joint))?;
             Some([(joint.body1(), steps), (joint.body2(), steps)])
         });
         bodies.chain(joints.flatten()).filter(move |&(body, steps)| {
@@ -137,14 +137,23 @@ impl<'a> Rules<'a> {
         Outlook { limits: self.limits, time: self.dt, spin_cap: self.spin_cap() }
     }
 
-    /// The parameters of a calm tick's one step. The planner covers the level, so Rapier's own CCD is off:
-    /// it would stop a body in mid-step, for the one behind to drive into.
-    pub(super) fn calm_step(&self, parameters: &IntegrationParameters) -> IntegrationParameters {
-        IntegrationParameters { dt: self.dt, max_ccd_substeps: 0, ..*parameters }
+    /// The parameters of a calm tick's one step. Rapier's own CCD is on only where the check after the step can't stand
+    /// in for it: it stops a body in mid-step, for the one behind to drive into.
+    pub(super) fn calm_step(&self, own: &IntegrationParameters, ccd: bool) -> IntegrationParameters {
+        IntegrationParameters {
+            dt: self.dt,
+            max_ccd_substeps: if ccd { own.max_ccd_substeps } else { 0 },
+            ..*own
+        }
+    }
+
+    /// Whether the ticker keeps a pair solid. Soft bodies are left to Rapier.
+    pub(super) fn is_solid(&self, world: View, pair: [ColliderHandle; 2]) -> bool {
+        !pair.iter().any(|&one| world.is_soft(one)) && self.asks_for_ccd(world, pair)
     }
 
     /// Whether a pair collides and both of its bodies ask to be kept solid against the other.
-    pub(super) fn is_solid(&self, world: View, pair: [ColliderHandle; 2]) -> bool {
+    pub(super) fn asks_for_ccd(&self, world: View, pair: [ColliderHandle; 2]) -> bool {
         let allows = |own: usize| {
             let collider = &world.colliders[pair[own]];
             [self.overrides.body(collider.parent()).ccd, self.overrides.layers.of(collider)].into_iter().all(

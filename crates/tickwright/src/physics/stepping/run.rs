@@ -2,13 +2,28 @@
 
 use super::Map;
 use super::carry::Carry;
+use super::correction::Correction;
 use super::dim::rapier::prelude::*;
 use super::events::Party;
+use super::fast_pairs::FastPair;
+use super::forecast::{Findings, Forecast};
 use super::impacts::{Impact, Impacts};
+use super::joint_loads::JointLoads;
 use super::report::{Cut, Facts};
 use super::rules::Rules;
+use super::strain::Joints;
 use super::survey::{Outlook, Survey, id};
+use super::voxels::Voxels;
 use super::world::WorldParts;
+use crate::Policy;
+
+/// What is kept of a world from step to step. It saves work, and changes no result.
+#[derive(Clone, Default)]
+pub(super) struct Caches {
+    pub(super) survey: Survey,
+    pub(super) forecast: Forecast,
+    pub(super) voxels: Voxels,
+}
 
 /// Chooses each step's length and parameters.
 pub(super) trait Pace {
@@ -29,6 +44,26 @@ pub(super) trait Pace {
     fn surveyed(&self) -> bool {
         true
     }
+
+    /// Whether the step that `next` chose is to be checked against its forecast.
+    fn is_checked(&self) -> bool {
+        false
+    }
+
+    /// Whether the world that is stepped is a crash group's.
+    fn is_crash(&self) -> bool {
+        false
+    }
+
+    /// What the step that `next` chose does to its contacts.
+    fn correction(&self) -> Option<&Correction> {
+        None
+    }
+
+    /// Whether the step of `length` is to be taken back for what its check found, since the next can do better.
+    fn retries(&mut self, _findings: &Findings, _length: f32) -> bool {
+        false
+    }
 }
 
 /// Sees each step. It takes the step itself, since it may have a handler to give to the engine.
@@ -38,9 +73,12 @@ pub(super) trait Witness {
         world: &mut WorldParts,
         survey: Option<&Survey>,
         parameters: &IntegrationParameters,
+        hooks: &dyn PhysicsHooks,
         span: Span,
     );
-    fn after_step(&mut self, world: &WorldParts, span: Span, impacts: &[Impact]);
+    /// Hears what the check of the step found. If the step is `taken_back`, `after_step` is not called.
+    fn checked(&mut self, _world: &WorldParts, _span: Span, _findings: &Findings, _taken_back: bool) {}
+    fn after_step(&mut self, world: &mut WorldParts, span: Span, impacts: &[Impact]);
 }
 
 /// A step's place in its tick.
@@ -53,7 +91,7 @@ pub(super) struct Span {
 }
 
 /// What a run through a tick came to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Run {
     pub(super) steps: u32,
     pub(super) capped: bool,
@@ -69,25 +107,24 @@ impl Run {
     pub(super) fn report(&self, facts: &mut Facts, party: impl Fn(ColliderHandle) -> Party) {
         facts.steps = facts.steps.max(self.steps);
         facts.capped |= self.capped;
-        let first = facts.cuts.len();
         facts.cuts.extend(self.cuts.iter().map(|(pair, &closing_speed)| {
             let [a, b] = pair.map(&party);
             let (a, b) = if id(a.collider) < id(b.collider) { (a, b) } else { (b, a) };
             Cut { a, b, closing_speed }
         }));
-        facts.cuts[first..].sort_unstable_by_key(|cut| (id(cut.a.collider), id(cut.b.collider)));
     }
 }
 
 pub(super) fn through_tick(
     world: &mut WorldParts,
     rules: Rules,
-    survey: &mut Survey,
+    Caches { survey, forecast, voxels }: &mut Caches,
     pace: &mut dyn Pace,
     witness: &mut dyn Witness,
 ) -> Run {
     let mut run = Run::default();
     let mut carry: Option<Carry> = None;
+    let (mut impacts, mut loads) = (Impacts::default(), JointLoads::default());
     let mut outlook = rules.whole_tick();
     let mut start = 0.0;
     loop {
@@ -103,20 +140,58 @@ pub(super) fn through_tick(
         if !span.whole {
             carry.get_or_insert_with(|| Carry::begin(world, rules)).before_step(world, span, last);
         }
-        let impacts = Impacts::before_step(world, rules.overrides);
-        witness.take_step(world, pace.surveyed().then_some(survey), &parameters, span);
+        let checked = pace.is_checked();
+        if checked {
+            forecast.before_step(world);
+        }
+        let multibodies = (checked && world.has_multibodies()).then(|| world.multibody_joints.clone());
+        if rules.settings.policy != Policy::Plain {
+            voxels.before_step(world);
+        }
+        impacts.before_step(world, rules.overrides);
+        let game = rules.hooks.unwrap_or(&());
+        let corrected = pace.correction().map(|correction| correction.around(game));
+        let hooks = corrected.as_ref().map_or(game, |hooks| hooks as &dyn PhysicsHooks);
+        witness.take_step(world, pace.surveyed().then_some(survey), &parameters, hooks, span);
         run.steps += 1;
         pace.after_step(world);
-        let impacts = impacts.after_step(world, rules.overrides);
-        witness.after_step(world, span, &impacts);
+        if checked {
+            let joints = if span.whole && !pace.is_crash() { Joints::Flung } else { Joints::All };
+            let findings = forecast.check(world.view(), rules, parameters.dt, joints, |_| false);
+            let taken_back = pace.retries(&findings, parameters.dt);
+            witness.checked(world, span, &findings, taken_back);
+            if taken_back {
+                findings
+                    .missed
+                    .iter()
+                    .for_each(|missed| run.note_cut(missed.pair, missed.stride.closing_speed));
+                forecast.rewind(world.islands, world.bodies);
+                multibodies.into_iter().for_each(|before| *world.multibody_joints = before);
+                carry.iter().for_each(|carry| carry.after_step(world, false));
+                continue;
+            }
+        }
+        if !span.whole {
+            loads.add_step(world, &parameters);
+        }
+        let ended = impacts.after_step(world, rules.overrides, |_| false);
+        witness.after_step(world, span, &ended);
         if let Some(carry) = &carry {
             carry.after_step(world, last);
             outlook.spin_cap = carry.spin_cap();
         }
         if last {
+            loads.write(world);
             return run;
         }
         start = span.end;
         outlook.time = rules.dt - start;
     }
+}
+
+/// The longest step to take in place of one of `length` that missed these pairs. A motor gives its speed at once, and
+/// a limit may take it off again within the step, so a pair can meet sooner than its mean speed says.
+pub(super) fn retry_length(missed: &[FastPair], length: f32) -> Option<f32> {
+    let soonest = missed.iter().map(|missed| missed.stride.length).reduce(f32::min)?;
+    Some(soonest.min(length) / 2.0)
 }

@@ -18,8 +18,10 @@ pub(super) struct Sensing {
     starts: Map<ColliderHandle, Pose>,
     /// With no survey there are no paths, and Rapier's word for the start of the step is taken.
     follows_paths: bool,
-    /// Whether the game's handler must be told of crossings, since Rapier's own CCD is off.
+    /// Whether the game's handler may have to be told of crossings.
     relays: bool,
+    /// Whether Rapier's own CCD tells it of those that this step's dynamic bodies make.
+    swept_by_rapier: bool,
 }
 
 /// Where a collider is, if it takes part in steps.
@@ -37,7 +39,8 @@ impl Sensing {
         survey: Option<&Survey>,
         parameters: &IntegrationParameters,
     ) {
-        self.relays = rules.handler.is_some() && parameters.max_ccd_substeps == 0 && survey.is_some();
+        self.relays = rules.handler.is_some() && survey.is_some();
+        self.swept_by_rapier = parameters.max_ccd_substeps > 0;
         let survey = survey.filter(|_| rules.settings.events || self.relays);
         self.follows_paths = survey.is_some();
         self.starts.clear();
@@ -47,6 +50,14 @@ impl Sensing {
         let colliders = self.pairs.iter().copied().chain(known).flatten();
         let view = world.view();
         self.starts.extend(colliders.filter_map(|collider| Some((collider, pose(view, collider)?))));
+    }
+
+    /// Adds pairs that the survey could not foresee, each collider with where it was before the step.
+    pub(super) fn add_pairs(&mut self, pairs: &[[(ColliderHandle, Pose); 2]]) {
+        if self.follows_paths {
+            self.pairs.extend(pairs.iter().map(|pair| pair.map(|(collider, _)| collider)));
+            self.starts.extend(pairs.iter().flatten().copied());
+        }
     }
 
     pub(super) fn after_step(
@@ -106,7 +117,10 @@ impl Sensing {
         {
             Passage::along([a, b], rules.limits, see);
         }
-        if let Some(handler) = rules.handler.filter(|_| self.relays && passed && !at_an_end) {
+        let is_elsewhere =
+            || elsewhere.is_some_and(|groups| groups.has_either(parties.map(|party| party.body)));
+        let untold = self.relays && passed && !at_an_end && (!self.swept_by_rapier || is_elsewhere());
+        if let Some(handler) = rules.handler.filter(|_| untold) {
             Relay::report_crossing(world, handler, pair);
         }
     }

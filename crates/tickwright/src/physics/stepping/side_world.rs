@@ -1,31 +1,45 @@
 //! Runs one group through the tick in a world of its own, built from the main world's state alone.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::Map;
 use super::crashes::{Group, Start};
 use super::dim::rapier::prelude::*;
+use super::dispatcher::SharedNarrowPhase;
 use super::events::{Blows, Event, Party, Sighting, contact_point};
 use super::impacts::Impact;
+use super::joint_loads::JointLoad;
 use super::planned::Planned;
 use super::planner::Key;
 use super::rules::{Overrides, Rules};
-use super::run::{self, Run, Span, Witness};
+use super::run::{self, Caches, Run, Span, Witness};
+use super::side_hooks::SideHooks;
 use super::survey::{Survey, id};
 use super::world::{AsWorld, View, WorldParts, collider_pose, is_live};
 
 /// What a group's run came to, by the main world's handles.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Outcome {
     pub(super) run: Run,
     /// The main world's handles of the side world's colliders, by their index.
     pub(super) parties: Vec<Party>,
     pub(super) bodies: Vec<EndState>,
-    pub(super) joints: Vec<(ImpulseJointHandle, SpatialVector)>,
+    pub(super) joints: Vec<(ImpulseJointHandle, JointLoad)>,
     /// Where each member's collider was at the start and after each step.
     pub(super) paths: Map<ColliderHandle, Vec<Key>>,
     pub(super) journal: Vec<Entry>,
     pub(super) blows: Blows,
 }
 
+impl Outcome {
+    /// The longest way that any member went.
+    pub(super) fn farthest(&self) -> f32 {
+        let leg = |keys: &[Key]| keys[0].1.translation.distance(keys[1].1.translation);
+        self.paths.values().map(|keys| keys.windows(2).map(leg).sum()).fold(0.0, f32::max)
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct EndState {
     pub(super) handle: RigidBodyHandle,
     pub(super) pose: Pose,
@@ -33,6 +47,7 @@ pub(super) struct EndState {
 }
 
 /// What the steps saw. It becomes events only if the run is kept.
+#[derive(Clone)]
 pub(super) enum Entry {
     Seen { time: f32, sighting: Sighting, point: Vector },
     Impact { time: f32, impact: Impact },
@@ -49,41 +64,35 @@ struct SideWorld<'a> {
 }
 
 impl<'a> SideWorld<'a> {
-    fn of(main: View<'a>, group: &Group) -> Self {
+    fn of(main: View<'a>, narrow_phase: &SharedNarrowPhase, group: &Group) -> Self {
         let world = PhysicsWorld {
             gravity: main.gravity,
             integration_parameters: *main.parameters,
             // The tree lasts one tick, so there is no gain in tidying it. With threads, Rapier would also block
             // on a spare one to do that, and none is spare while each steps a group.
             broad_phase: BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None),
+            narrow_phase: NarrowPhase::with_query_dispatcher(narrow_phase.clone()),
             ..PhysicsWorld::default()
         };
         let mut copy =
             Self { main, world, bodies: Map::default(), joints: Map::default(), parties: Vec::new() };
+        let mut colliders = group.scenery.clone();
         for &member in &group.members {
-            let (body, original) = (copy.body(member), &main.bodies[member]);
-            for &collider in
-                original.colliders().iter().filter(|&&one| is_live(&main.colliders[one], Some(original)))
-            {
-                copy.collider(collider);
-            }
-            let PhysicsWorld { bodies, colliders, .. } = &mut copy.world;
-            bodies[body].recompute_mass_properties_from_colliders(colliders);
+            copy.body(member);
+            let body = &main.bodies[member];
+            colliders
+                .extend(body.colliders().iter().filter(|&&one| is_live(&main.colliders[one], Some(body))));
         }
-        for &collider in &group.scenery {
-            copy.collider(collider);
+        // Rapier puts the collider with the lower id first in a pair, and the game's callbacks see that order.
+        colliders.sort_unstable_by_key(|&collider| id(collider));
+        colliders.into_iter().for_each(|collider| copy.collider(collider));
+        for (handle, joint) in group.members.iter().flat_map(|&member| main.live_joints(member)) {
+            copy.joint(handle, joint);
         }
-        for &member in &group.members {
-            for (a, b, handle, joint) in main.impulse_joints.attached_enabled_joints(member) {
-                if !copy.joints.contains_key(&handle)
-                    && main.bodies[a].is_enabled()
-                    && main.bodies[b].is_enabled()
-                {
-                    let (a, b) = (copy.body(a), copy.body(b));
-                    let copied = copy.world.impulse_joints.insert(a, b, joint.data, false);
-                    copy.joints.insert(handle, copied);
-                }
-            }
+        // Rapier would do this in the first step, which is too late for its plan.
+        let PhysicsWorld { bodies, colliders, .. } = &mut copy.world;
+        for (_, body) in bodies.iter_mut().filter(|(_, body)| !body.is_fixed()) {
+            body.recompute_mass_properties_from_colliders(colliders);
         }
         copy
     }
@@ -92,11 +101,30 @@ impl<'a> SideWorld<'a> {
         *self.bodies.entry(handle).or_insert_with(|| {
             let mut body = self.main.bodies[handle].clone();
             if body.is_kinematic() {
-                // It may lack some colliders here, and must still turn about the same point.
-                body.set_additional_mass_properties(body.mass_properties().local_mprops, false);
+                // Its colliders weigh nothing here, and it must still turn about the same point. A centre of mass
+                // with no mass at it would be lost in the sum.
+                let pivot = Pose::from_translation(body.local_center_of_mass());
+                body.set_additional_mass_properties(
+                    MassProperties::from_ball(1.0, 1.0).transform_by(&pivot),
+                    false,
+                );
             }
             self.world.bodies.insert(body)
         })
+    }
+
+    fn joint(&mut self, handle: ImpulseJointHandle, joint: &ImpulseJoint) {
+        if !self.joints.contains_key(&handle) {
+            let (a, b) = (self.body(joint.body1()), self.body(joint.body2()));
+            let data = GenericJoint { enabled: JointEnabled::Enabled, ..joint.data };
+            let copy = self.world.impulse_joints.insert(a, b, data, false);
+            self.world
+                .impulse_joints
+                .get_mut(copy, false)
+                .into_iter()
+                .for_each(|joint| JointLoad::default().write_to(joint));
+            self.joints.insert(handle, copy);
+        }
     }
 
     fn collider(&mut self, handle: ColliderHandle) {
@@ -115,14 +143,30 @@ impl<'a> SideWorld<'a> {
 }
 
 /// Takes at least `least` steps and at most `most`.
-pub(super) fn run(start: Start, group: &Group, least: u32, most: u32) -> Outcome {
-    let SideWorld { mut world, bodies, joints, parties, .. } = SideWorld::of(start.world, group);
+pub(super) fn run(
+    start: Start,
+    narrow_phase: &SharedNarrowPhase,
+    group: &Group,
+    least: u32,
+    most: u32,
+) -> Outcome {
+    let SideWorld { mut world, bodies, joints, parties, .. } =
+        SideWorld::of(start.world, narrow_phase, group);
     let mut overrides = Overrides::default();
     overrides.layers = start.rules.overrides.layers;
     overrides.bodies.extend(
         bodies.iter().filter_map(|(main, &side)| Some((side, *start.rules.overrides.bodies.get(main)?))),
     );
-    let rules = Rules { overrides: &overrides, hooks: None, handler: None, ..start.rules };
+    let begun = AtomicBool::new(false);
+    let hooks = start.rules.hooks.map(|game| SideHooks {
+        game,
+        main: start.world,
+        narrow_phase: &narrow_phase.0,
+        parties: &parties,
+        begun: &begun,
+    });
+    let hooks = hooks.as_ref().map(|hooks| hooks as &dyn PhysicsHooks);
+    let rules = Rules { overrides: &overrides, hooks, handler: None, ..start.rules };
 
     let is_member = |party: &&Party| start.world.dynamic_parent(party.collider).is_some();
     let first_key = |party: &Party| {
@@ -130,17 +174,25 @@ pub(super) fn run(start: Start, group: &Group, least: u32, most: u32) -> Outcome
         (party.collider, vec![(0.0, collider_pose(collider, start.world.body_of(collider)))])
     };
     let paths = parties.iter().filter(is_member).map(first_key).collect();
-    let outcome = Outcome { parties, paths, ..Outcome::default() };
-    let mut witness =
-        SideWitness { outcome, events: start.rules.settings.events, relays: start.rules.handler.is_some() };
-    let mut pace = Planned::for_side_world(least, most);
-    let run = run::through_tick(&mut world.parts(), rules, &mut Survey::default(), &mut pace, &mut witness);
+    let outcome = Outcome { parties: parties.clone(), paths, ..Outcome::default() };
+    let mut witness = SideWitness {
+        outcome,
+        begun: &begun,
+        events: start.rules.settings.events,
+        relays: start.rules.handler.is_some(),
+    };
+    let mut pace = Planned::for_main_world(start.world.parameters, rules, least).in_side_world(
+        most,
+        group.first_step.unwrap_or(f32::INFINITY),
+        group.strained,
+    );
+    let run = run::through_tick(&mut world.parts(), rules, &mut Caches::default(), &mut pace, &mut witness);
 
     let state = |&handle: &RigidBodyHandle| {
         let body = &world.bodies[bodies[&handle]];
         EndState { handle, pose: *body.position(), velocity: *body.vels() }
     };
-    let impulses = |(&main, &side)| Some((main, world.impulse_joints.get(side)?.impulses));
+    let impulses = |(&main, &side)| Some((main, JointLoad::of(world.impulse_joints.get(side)?)));
     Outcome {
         run,
         bodies: group.members.iter().map(state).collect(),
@@ -149,24 +201,27 @@ pub(super) fn run(start: Start, group: &Group, least: u32, most: u32) -> Outcome
     }
 }
 
-struct SideWitness {
+struct SideWitness<'a> {
     outcome: Outcome,
+    begun: &'a AtomicBool,
     events: bool,
     relays: bool,
 }
 
-impl Witness for SideWitness {
+impl Witness for SideWitness<'_> {
     fn take_step(
         &mut self,
         world: &mut WorldParts,
         _: Option<&Survey>,
         parameters: &IntegrationParameters,
+        hooks: &dyn PhysicsHooks,
         _: Span,
     ) {
-        world.step(parameters, &(), &());
+        world.step(parameters, hooks, &());
+        self.begun.store(true, Ordering::Relaxed);
     }
 
-    fn after_step(&mut self, world: &WorldParts, span: Span, impacts: &[Impact]) {
+    fn after_step(&mut self, world: &mut WorldParts, span: Span, impacts: &[Impact]) {
         let Outcome { parties, paths, journal, blows, .. } = &mut self.outcome;
         let rename = |collider| parties[id(collider)];
         let (view, time) = (world.view(), span.start);

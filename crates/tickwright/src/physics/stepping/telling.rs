@@ -62,6 +62,10 @@ impl Crashes {
 }
 
 impl Elsewhere for Crashes {
+    fn has_any(&self) -> bool {
+        self.has_members()
+    }
+
     fn has_either(&self, bodies: [Option<RigidBodyHandle>; 2]) -> bool {
         bodies.into_iter().any(|body| self.outcome_of(body).is_some())
     }

@@ -2,12 +2,14 @@
 
 use super::dim::rapier::prelude::*;
 use super::events::{Blows, Party, Relay, Sighting, Timeline, Touches, contact_point};
+use super::forecast::Findings;
 use super::impacts::Impact;
 use super::planner::Key;
 use super::rules::Rules;
 use super::run::{Span, Witness};
 use super::sensing::Sensing;
 use super::survey::{Survey, changed_colliders, id};
+use super::unsolved::Unsolved;
 use super::world::WorldParts;
 
 /// What events are told from.
@@ -16,6 +18,7 @@ pub(super) struct Ledgers {
     pub(super) timeline: Timeline,
     pub(super) touches: Touches,
     pub(super) sensing: Sensing,
+    unsolved: Unsolved,
     pub(super) relay: Relay,
     /// Rapier forgets them with each step.
     pub(super) not_finite: Vec<RigidBodyHandle>,
@@ -25,6 +28,7 @@ pub(super) struct Ledgers {
 
 /// What went on in side worlds while the main world took its one step.
 pub(super) trait Elsewhere: Sync {
+    fn has_any(&self) -> bool;
     fn has_either(&self, bodies: [Option<RigidBodyHandle>; 2]) -> bool;
     fn keys(&self, party: Party) -> Option<&[Key]>;
 }
@@ -42,7 +46,7 @@ impl<'a> MainWitness<'a> {
     }
 
     pub(super) fn leaving_out(self, elsewhere: &'a dyn Elsewhere) -> Self {
-        Self { elsewhere: Some(elsewhere), ..self }
+        Self { elsewhere: Some(elsewhere).filter(|groups| groups.has_any()), ..self }
     }
 
     pub(super) fn finish(self, world: &WorldParts) {
@@ -117,29 +121,45 @@ impl Witness for MainWitness<'_> {
         world: &mut WorldParts,
         survey: Option<&Survey>,
         parameters: &IntegrationParameters,
+        hooks: &dyn PhysicsHooks,
         span: Span,
     ) {
         if self.ledgers.touches.has_sleepers() {
             self.doubt_changed_sleepers(world);
         }
         self.ledgers.sensing.before_step(world, self.rules, survey, parameters);
-        let hooks = self.rules.hooks.unwrap_or(&());
+        self.ledgers.unsolved.before_step(world.view(), survey);
 
         let Some(handler) = self.rules.handler else { return world.step(parameters, hooks, &()) };
         let (relay, elsewhere) = (&mut self.ledgers.relay, self.elsewhere);
         if span.start == 0.0 && (!span.whole || elsewhere.is_some()) {
             relay.before_cut(world);
         }
-        let is_cut = |bodies| !span.whole || elsewhere.is_some_and(|groups| groups.has_either(bodies));
-        world.step(parameters, hooks, &relay.filter(handler, &is_cut));
+        let is_elsewhere = |bodies| elsewhere.is_some_and(|groups| groups.has_either(bodies));
+        let is_cut = |bodies| !span.whole || is_elsewhere(bodies);
+        world.step(parameters, hooks, &relay.filter(handler, &is_cut, &is_elsewhere));
         relay.after_step(world, handler);
-        if !span.whole {
-            self.blows.add_step(world, |collider| Party::of(world.colliders, collider));
+    }
+
+    fn checked(&mut self, world: &WorldParts, span: Span, findings: &Findings, taken_back: bool) {
+        self.ledgers.sensing.add_pairs(&findings.sensed);
+        if taken_back {
+            self.ledgers.not_finite.extend(world.quarantined());
+            if span.whole && self.rules.handler.is_some() {
+                self.ledgers.relay.note_told(world);
+            }
         }
     }
 
-    fn after_step(&mut self, world: &WorldParts, span: Span, impacts: &[Impact]) {
+    fn after_step(&mut self, world: &mut WorldParts, span: Span, impacts: &[Impact]) {
         self.ledgers.not_finite.extend(world.quarantined());
+        if !span.whole && self.rules.handler.is_some() {
+            self.blows.add_step(world, |collider| Party::of(world.colliders, collider));
+        }
+        let Ledgers { unsolved, touches, timeline, relay, .. } = self.ledgers;
+        for hit in unsolved.after_step(world, self.rules, self.elsewhere, span) {
+            hit.tell(world, self.rules, touches, timeline, relay);
+        }
         if self.rules.settings.events {
             self.watch_touches(world, span);
         }

@@ -8,12 +8,14 @@ use super::world::{View, WorldParts};
 
 /// What was changed so that the main world's step leaves the groups to their side worlds.
 #[derive(Default)]
-pub(super) struct Held<'a> {
-    /// Each body's state after the tick, and for how long it has then been at rest.
-    moved: Vec<(&'a EndState, f32)>,
+pub(super) struct Held {
     solver_groups: Vec<(ColliderHandle, InteractionGroups)>,
     falling_asleep: Vec<(RigidBodyHandle, LockedAxes)>,
 }
+
+/// The bodies that side worlds moved: each one's state after the tick, and for how long it has then been at rest.
+#[derive(Default)]
+pub(super) struct Moved(Vec<(EndState, f32)>);
 
 /// A group of stiff joints that has come to rest. Rapier wakes any body that is moved from outside, so such
 /// a group is not run but held still for a tick, and then put to sleep.
@@ -22,21 +24,44 @@ pub(super) fn is_falling_asleep(world: View, group: &Group) -> bool {
     !group.crashing && group.runs == 0 && group.members.iter().all(at_rest)
 }
 
-impl<'a> Held<'a> {
+impl Held {
     /// Keeps the groups' contacts out of the solver, which would otherwise start the next tick from a crash's
     /// impulses. They stay in the narrow phase, so that islands and Rapier's own events go on.
-    pub(super) fn out_of_the_step(world: &mut WorldParts, rules: Rules, crashes: &'a Crashes) -> Self {
+    pub(super) fn out_of_the_step(world: &mut WorldParts, crashes: &Crashes, moved: &Moved) -> Self {
         let mut held = Self::default();
+        for &handle in
+            crashes.groups.iter().filter(|group| group.outcome.is_none()).flat_map(|group| &group.members)
+        {
+            held.falling_asleep.push((handle, world.bodies[handle].locked_axes()));
+            world.bodies[handle].set_locked_axes(LockedAxes::all(), false);
+            world.bodies[handle].set_vels(RigidBodyVelocity::zero(), false);
+        }
+        for (state, _) in &moved.0 {
+            for &handle in world.bodies[state.handle].colliders() {
+                held.solver_groups.push((handle, world.colliders[handle].solver_groups()));
+                world.colliders[handle].set_solver_groups(InteractionGroups::none());
+            }
+        }
+        held
+    }
+
+    pub(super) fn release(self, world: &mut WorldParts) {
+        for (handle, groups) in self.solver_groups {
+            world.colliders[handle].set_solver_groups(groups);
+        }
+        for (handle, locked) in self.falling_asleep {
+            world.bodies[handle].set_locked_axes(locked, false);
+            world.bodies[handle].sleep();
+        }
+    }
+}
+
+impl Moved {
+    /// `world` is as it was at the start of the tick.
+    pub(super) fn by(world: View, rules: Rules, crashes: &Crashes) -> Self {
+        let mut moved = Vec::new();
         for group in &crashes.groups {
-            let Some(outcome) = &group.outcome else {
-                for &handle in &group.members {
-                    held.falling_asleep.push((handle, world.bodies[handle].locked_axes()));
-                    world.bodies[handle].set_locked_axes(LockedAxes::all(), false);
-                    world.bodies[handle].set_vels(RigidBodyVelocity::zero(), false);
-                }
-                continue;
-            };
-            for state in &outcome.bodies {
+            for state in group.outcome.iter().flat_map(|outcome| &outcome.bodies) {
                 let body = &world.bodies[state.handle];
                 let (shift, activation) = (shift(body, &state.pose), body.activation());
                 // A side world wakes all that it holds. A sleeper that nothing moved there is left as it was.
@@ -47,19 +72,20 @@ impl<'a> Held<'a> {
                 }
                 let still = shift
                     < 2.0 * activation.normalized_linear_threshold * world.parameters.length_unit * rules.dt;
-                held.moved.push((
-                    state,
-                    if still && !group.crashing { activation.time_since_can_sleep + rules.dt } else { 0.0 },
-                ));
+                let rested =
+                    if still && !group.crashing { activation.time_since_can_sleep + rules.dt } else { 0.0 };
+                moved.push((*state, rested));
             }
         }
-        for (state, _) in &held.moved {
-            for &handle in world.bodies[state.handle].colliders() {
-                held.solver_groups.push((handle, world.colliders[handle].solver_groups()));
-                world.colliders[handle].set_solver_groups(InteractionGroups::none());
-            }
-        }
-        held
+        Self(moved)
+    }
+
+    /// By how much each body's velocity is about to change.
+    pub(super) fn changes(&self, bodies: &RigidBodySet) -> Vec<(RigidBodyHandle, RigidBodyVelocity<f32>)> {
+        self.0
+            .iter()
+            .map(|(state, _)| (state.handle, state.velocity - *bodies[state.handle].vels()))
+            .collect()
     }
 
     pub(super) fn write_back(
@@ -68,14 +94,7 @@ impl<'a> Held<'a> {
         parameters: &IntegrationParameters,
         crashes: &Crashes,
     ) {
-        for (handle, groups) in self.solver_groups {
-            world.colliders[handle].set_solver_groups(groups);
-        }
-        for (handle, locked) in self.falling_asleep {
-            world.bodies[handle].set_locked_axes(locked, false);
-            world.bodies[handle].sleep();
-        }
-        for (state, rested) in self.moved {
+        for (state, rested) in self.0 {
             let body = &mut world.bodies[state.handle];
             body.set_position(state.pose, false);
             body.set_vels(state.velocity, false);
@@ -84,10 +103,8 @@ impl<'a> Held<'a> {
             world.refresh_colliders(state.handle, parameters);
         }
         for outcome in crashes.outcomes() {
-            for &(joint, impulses) in &outcome.joints {
-                if let Some(joint) = world.impulse_joints.get_mut(joint, false) {
-                    joint.impulses = impulses;
-                }
+            for &(joint, load) in &outcome.joints {
+                world.impulse_joints.get_mut(joint, false).into_iter().for_each(|joint| load.write_to(joint));
             }
             for entry in &outcome.journal {
                 if let Entry::Impact { impact, .. } = entry

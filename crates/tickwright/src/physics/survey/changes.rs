@@ -45,6 +45,35 @@ pub(crate) fn changed_colliders(world: View, mut visit: impl FnMut(ColliderHandl
     });
 }
 
+/// Rapier's `ColliderChanges::SHAPE`.
+const SHAPE: u32 = 1 << 5;
+/// Its `ColliderChanges::{LOCAL_MASS_PROPERTIES, PARENT, SHAPE}`.
+const COLLIDER_MASS: u32 = 1 << 1 | 1 << 2 | SHAPE;
+/// Its `RigidBodyChanges::{COLLIDERS, LOCAL_MASS_PROPERTIES}`.
+const BODY_MASS: u32 = 1 << 3 | 1 << 6;
+
+fn is_flagged(item: &impl serde::Serialize, flags: u32) -> bool {
+    peek::number(item, "changes").is_none_or(|changes| changes & flags != 0)
+}
+
+/// Whether a collider is new, or has been given another shape.
+pub(crate) fn is_reshaped(collider: &Collider) -> bool {
+    is_flagged(collider, SHAPE)
+}
+
+/// Visits the bodies whose mass and centre of mass Rapier will work out anew in its next step, some perhaps twice.
+pub(crate) fn reweighed_bodies(world: View, mut visit: impl FnMut(RigidBodyHandle)) {
+    changed_bodies(world.bodies, |handle, body| {
+        if is_flagged(body, BODY_MASS) {
+            visit(handle);
+        }
+    });
+    changed_colliders(world, |handle| {
+        let collider = world.colliders.get(handle).filter(|&collider| is_flagged(collider, COLLIDER_MASS));
+        collider.and_then(Collider::parent).into_iter().for_each(&mut visit);
+    });
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -71,5 +100,23 @@ mod tests {
         changed_colliders(View::of(&world), |collider| colliders.push(collider));
         assert_eq!(bodies, [kicked.0, moved.0, reused.0]);
         assert_eq!(colliders, [edited.1, reused.1, moved.1]);
+    }
+
+    #[test]
+    fn rapiers_flags_tell_what_kind_of_change_it_was() {
+        let mut world = PhysicsWorld::default();
+        let place = |i: u8| RigidBodyBuilder::dynamic().translation(Vector::X * f32::from(i) * 9.0);
+        let all @ [loaded, reshaped, denser, moved] =
+            [0, 1, 2, 3].map(|i| world.insert(place(i), ColliderBuilder::ball(1.0)));
+        world.step();
+        world.bodies[loaded.0].set_additional_mass(3.0, true);
+        world.colliders[reshaped.1].set_shape(SharedShape::ball(2.0));
+        world.colliders[denser.1].set_density(3.0);
+        world.bodies[moved.0].set_translation(Vector::Y * 50.0, true);
+
+        let mut reweighed = Vec::new();
+        reweighed_bodies(View::of(&world), |body| reweighed.push(body));
+        assert_eq!(reweighed, [loaded.0, reshaped.0, denser.0]);
+        assert_eq!(all.map(|(_, one)| is_reshaped(&world.colliders[one])), [false, true, false, false]);
     }
 }

@@ -19,6 +19,20 @@ pub(crate) fn collide(world: View, hooks: Option<&dyn PhysicsHooks>, pair: [Coll
         })
 }
 
+/// Whether Rapier makes contacts between two solid colliders, though its solver will not push them apart.
+pub(crate) fn touch_unsolved(
+    world: View,
+    hooks: Option<&dyn PhysicsHooks>,
+    pair: [ColliderHandle; 2],
+) -> bool {
+    let [a, b] = pair.map(|handle| &world.colliders[handle]);
+    !collide(world, hooks, pair)
+        && notice(world, a, b)
+        && !a.parent().zip(b.parent()).is_some_and(|(a, b)| excused(world, a, b))
+        && asked(hooks, a, b, ActiveHooks::FILTER_CONTACT_PAIRS)
+            .is_none_or(|hooks| hooks.filter_contact_pair(&context(world, pair)).is_some())
+}
+
 /// Whether one is a sensor that sees the other.
 pub(crate) fn sense(world: View, hooks: Option<&dyn PhysicsHooks>, pair: [ColliderHandle; 2]) -> bool {
     let [a, b] = pair.map(|handle| &world.colliders[handle]);

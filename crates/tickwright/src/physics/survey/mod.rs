@@ -21,9 +21,10 @@ use parry::partitioning::{Bvh, BvhWorkspace};
 use sieve::Stir;
 
 pub(super) use body_motion::MAX_TURN;
-pub(super) use changes::{changed_bodies, changed_colliders, stirred_bodies};
-pub(super) use filter::{collide, sense};
+pub(super) use changes::{changed_bodies, changed_colliders, is_reshaped, reweighed_bodies, stirred_bodies};
+pub(super) use filter::{collide, sense, touch_unsolved};
 pub(super) use movers::path;
+pub(super) use search::overlapping;
 
 /// How many movers are kept at hand while pairs are visited. Neighbours tend to come up again soon.
 const AT_HAND: usize = 64;
@@ -179,6 +180,11 @@ impl Survey {
     /// The pairs with a sensor that a swift collider may make.
     pub(super) fn sensed(&self) -> &[[ColliderHandle; 2]] {
         &self.found.sensed
+    }
+
+    /// The pairs that a swift collider may make and that the solver may leave alone, as of two kinematic bodies.
+    pub(super) fn unsolved(&self) -> &[[ColliderHandle; 2]] {
+        &self.found.unsolved
     }
 }
 

@@ -23,6 +23,8 @@ pub(super) struct Found {
     pub(super) pairs: Vec<[u32; 2]>,
     /// Such pairs of which one is a sensor.
     pub(super) sensed: Vec<[ColliderHandle; 2]>,
+    /// Those of `pairs` that may have contacts but no impulses.
+    pub(super) unsolved: Vec<[ColliderHandle; 2]>,
 }
 
 impl Found {
@@ -39,6 +41,14 @@ impl Found {
             self.sensed.push([handle_a, handle_b]);
         } else {
             buffers::push(&mut self.pairs, [a.min(b), a.max(b)]);
+            let kinds = first.active_collision_types() | second.active_collision_types();
+            let beyond_the_usual = !ActiveCollisionTypes::default().contains(kinds);
+            let is_dynamic = |collider| world.body_of(collider).is_some_and(RigidBody::is_dynamic);
+            if (beyond_the_usual && !is_dynamic(first) && !is_dynamic(second))
+                || !first.solver_groups().test(second.solver_groups())
+            {
+                self.unsolved.push(if a < b { [handle_a, handle_b] } else { [handle_b, handle_a] });
+            }
         }
     }
 }
@@ -49,6 +59,7 @@ impl Survey {
         let mut found = std::mem::take(&mut self.found);
         found.pairs.clear();
         found.sensed.clear();
+        found.unsolved.clear();
         let mut packet = Packet::default();
         let mut add = |entry: &Entry| {
             if !packet.add(entry.id, &entry.aabb) {
@@ -170,7 +181,7 @@ impl Survey {
 }
 
 /// As Parry's own search, but with a test that inlines.
-fn overlapping(tree: &Bvh, aabb: Aabb) -> impl Iterator<Item = u32> {
+pub(crate) fn overlapping(tree: &Bvh, aabb: Aabb) -> impl Iterator<Item = u32> {
     tree.leaves(move |node| (node.mins() - aabb.maxs).max(aabb.mins - node.maxs()).max_element() <= 0.0)
 }
 

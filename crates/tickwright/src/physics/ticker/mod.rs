@@ -10,7 +10,7 @@ use super::dim::rapier::prelude::*;
 use super::drawing::Poses;
 use super::events::Told;
 use super::smoothing::Smoothing;
-use super::stepping::{Callbacks, Overrides, Stepper};
+use super::stepping::{Callbacks, Overrides, Stepper, clear_joint_loads};
 use super::tuning::{self, Governor};
 use super::{AsWorld, Frame, Recorder, Report, Tick, Touch};
 use crate::clock::{Clock, rate_of};
@@ -293,6 +293,7 @@ impl Ticker {
         self.take_new_settings();
         self.settle(world);
         let (dt, number) = (self.dt(world), self.ticks() + 1);
+        clear_joint_loads(&mut world.parts(), self.last_report.grouped(), self.last_report.whole_world());
         if self.last_report.is_shared()
             && let Some(spare) = self.spare.pop()
         {

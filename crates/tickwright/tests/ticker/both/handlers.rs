@@ -87,7 +87,7 @@ impl PhysicsHooks for OneWay {
 }
 
 #[test]
-fn a_hook_sees_the_games_own_handles_and_the_report_says_whole_world() {
+fn a_hook_sees_the_games_own_handles_in_a_local_crash() {
     for direction in [1.0, -1.0] {
         let (mut world, mut ticker) = (space(), Ticker::default());
         add_fixed(&mut world, v(0.0, 50.0), ball(1.0));
@@ -97,7 +97,7 @@ fn a_hook_sees_the_games_own_handles_and_the_report_says_whole_world() {
             world.insert(moving(v(0.0, -2.0 * direction), v(0.0, 50.0 * direction)), ball(0.3));
         let hooks = OneWay { platform, seen: Mutex::default() };
         let reports: Vec<_> = (0..6).map(|_| ticker.tick_with(&mut world, &hooks, &())).collect();
-        assert!(reports.iter().any(Report::whole_world));
+        assert!(reports.iter().any(Report::is_cut) && !reports.iter().any(Report::whole_world));
         assert!(reports.iter().all(|report| report.steps() < 16), "{reports:?}");
         let seen = hooks.seen.into_inner().unwrap();
         assert!(!seen.is_empty() && seen.iter().all(|&handle| handle == platform || handle == collider));
@@ -120,4 +120,29 @@ fn a_pair_that_a_hook_filters_out_is_not_cut_and_a_far_hook_keeps_crashes_local(
     let [first, second] = [(); 2].map(|()| ticker.tick_with(&mut world, &hooks, &()));
     assert!(!first.is_cut() && second.is_cut() && !second.whole_world());
     assert_eq!(world.bodies[shot].linvel().x, 50.0);
+}
+
+#[test]
+fn a_pair_and_its_force_come_in_rapiers_order() {
+    for wall_first in [true, false] {
+        let heard = |policy| {
+            let (mut world, mut ticker) = (space(), ticker(policy));
+            let mut parts = [
+                (RigidBodyBuilder::fixed().translation(v(2.5, 0.0)), block(1.0, 9.0)),
+                (moving(Vector::ZERO, v(20.0, 0.0)), ball(0.2).active_events(ActiveEvents::all())),
+            ];
+            parts.rotate_left(usize::from(!wall_first));
+            parts.into_iter().for_each(|(body, collider)| _ = world.insert(body, collider));
+            let (sender, forces) = std::sync::mpsc::channel();
+            let handler = ChannelEventCollector::new(
+                std::sync::mpsc::channel().0,
+                sender,
+                std::sync::mpsc::channel().0,
+            );
+            (0..9).for_each(|_| _ = ticker.tick_with(&mut world, &(), &handler));
+            let first = forces.try_recv().unwrap();
+            (first.collider1, first.collider2, first.total_force.x.round())
+        };
+        assert_eq!(PLANNED.map(heard), [heard(Policy::Plain); 2]);
+    }
 }

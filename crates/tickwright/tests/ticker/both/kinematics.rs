@@ -109,3 +109,24 @@ fn a_rider_stays_on_its_lift_while_every_tick_is_cut() {
         }
     }
 }
+
+#[test]
+fn a_bat_that_turns_about_its_end_hits_at_its_own_speed() {
+    for (driver, phase) in kinds_of_driver().iter().flat_map(|driver| PHASES.map(|phase| (driver, phase))) {
+        for (policy, spin) in PLANNED.into_iter().flat_map(|policy| [(policy, 3.0), (policy, 20.0)]) {
+            let (mut world, mut ticker) = (space(), ticker(policy));
+            let angle = |tick: u8| about_z(-0.15 + (f32::from(tick) - phase) * spin * DT);
+            // With no mass at all, its centre of mass is at its origin.
+            let centre =
+                MassProperties::from_ball(0.0, 1.0).transform_by(&Pose::from_translation(v(-0.5, 0.0)));
+            let blade = block(1.0, 0.04).translation(v(0.5, 0.0)).mass_properties(centre);
+            let bat = add(&mut world, driver.clone().rotation(angle(0)), blade);
+            let ball = add(&mut world, moving(v(0.9, 0.0), Vector::ZERO), ball(0.03));
+            for tick in 1..=4 {
+                drive(&mut ticker, &mut world, bat, Pose::new(Vector::ZERO, angle(tick)), Vector::ZERO, spin);
+            }
+            let share = world.bodies[ball].linvel().length() / (0.9 * spin);
+            assert!((0.95..1.5).contains(&share), "{policy} at {spin}, phase {phase}: {share}");
+        }
+    }
+}

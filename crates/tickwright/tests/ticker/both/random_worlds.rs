@@ -1,5 +1,4 @@
-//! Seeded random worlds. Set `TICKWRIGHT_CASES` to try more. Two of the tests allow a rare miss, where the
-//! engine's own contact errs in a step that no plan could fault.
+//! Seeded random worlds. Set `TICKWRIGHT_CASES` to try more.
 
 use super::random_pairs::random_shape;
 use super::*;
@@ -42,7 +41,7 @@ fn energy(world: &PhysicsWorld) -> f32 {
 }
 
 #[test]
-fn brawls_stay_solid_but_for_one_in_fifty_and_gain_no_energy() {
+fn brawls_stay_solid_and_gain_no_energy() {
     let faults = |policy, cases| {
         let fault = |seed| {
             let (mut world, mut ticker) = (brawl(seed), ticker(policy));
@@ -57,9 +56,7 @@ fn brawls_stay_solid_but_for_one_in_fifty_and_gain_no_energy() {
         (0..cases).filter_map(fault).collect::<Vec<_>>()
     };
     for policy in PLANNED {
-        let faults = faults(policy, cases(100));
-        println!("{policy}: {faults:?}");
-        assert!(faults.len() as u64 <= cases(100) / 50 && faults.iter().all(|fault| fault.2 <= 1.01));
+        assert_eq!(faults(policy, cases(100)), [], "{policy}");
     }
     assert!(faults(Policy::Plain, 10).len() > 5);
 }
@@ -126,6 +123,10 @@ fn churn(policy: Policy, seed: u64) -> u64 {
             }
             (9, Some(body), _) => {
                 ticker.set_body_settings(body, BodySettings::default().min_steps(3).breaks_at(9e3)).unwrap()
+            }
+            (10, Some(body), _) => {
+                let collider = world.bodies[body].colliders()[0];
+                world.colliders[collider].set_shape(random_shape(&mut random).shape)
             }
             _ => {}
         }

@@ -36,3 +36,14 @@ fn hinge() -> RevoluteJointBuilder {
 fn random_spin(random: &mut fastrand::Rng, most: f32) -> AngVector {
     (random.f32() * 2.0 - 1.0) * most
 }
+
+fn one_sided_walls(faces: &[(f32, f32)]) -> ColliderBuilder {
+    let vertices = faces.iter().flat_map(|&(x, facing)| [v(x, -9.0 * facing), v(x, 9.0 * facing)]).collect();
+    let segments = (0..faces.len() as u32).map(|i| [2 * i, 2 * i + 1]).collect();
+    let flags = api::rapier::parry::shape::PolylineFlags::ORIENTED;
+    ColliderBuilder::new(SharedShape::new(Polyline::with_flags(vertices, Some(segments), flags)))
+}
+
+fn jelly(centre: Vector) -> SoftBodyBuilder {
+    SoftBodyBuilder::grid(centre, Vector::splat(0.5), 3, 3).mass(10.0)
+}

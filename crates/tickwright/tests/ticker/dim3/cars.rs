@@ -161,3 +161,43 @@ fn a_rider_stays_on_a_turntable_whose_angle_wraps() {
     }
     assert!(slip(Policy::Plain) > 0.1);
 }
+
+#[test]
+fn a_hull_that_tumbles_on_a_mesh_road_stays_out_of_it() {
+    let outline =
+        [(1.0, -0.7, 0.85), (0.8, -1.0, 1.0), (-0.85, -1.0, 1.0), (-1.0, -0.6, 0.9), (1.0, 0.2, 0.8)];
+    let top = [(-1.0, 0.5, 0.85), (0.35, 0.7, 1.0), (0.15, 2.0, 0.75), (-0.6, 2.0, 0.75)];
+    let corners =
+        outline.into_iter().chain(top).flat_map(|(x, y, z)| [Vector::new(x, y, z), Vector::new(x, y, -z)]);
+    let corners: Vec<_> = corners.map(|corner| corner * Vector::new(2.1, 0.38, 0.9)).collect();
+    let grid =
+        (0..900_u16).map(|i| Vector::new(f32::from(i / 30) * 4.0 - 9.0, 0.0, f32::from(i % 30) * 4.0 - 60.0));
+    let cells = (0..870).filter(|i| i % 30 < 29).flat_map(|i| [[i, i + 1, i + 30], [i + 1, i + 31, i + 30]]);
+    let road = ColliderBuilder::trimesh_with_flags(
+        grid.collect(),
+        cells.collect(),
+        TriMeshFlags::FIX_INTERNAL_EDGES,
+    );
+    let road = road.unwrap();
+    for (policy, seed) in [Policy::Local, Policy::Adaptive]
+        .into_iter()
+        .flat_map(|policy| (0..40).map(move |seed| (policy, seed)))
+    {
+        let (mut world, mut ticker) = (PhysicsWorld::default(), both::ticker(policy));
+        let mut random = fastrand::Rng::with_seed(seed);
+        world.insert_collider(road.clone(), None);
+        let velocity = Vector::new(15.0 + random.f32() * 20.0, 0.0, random.f32() * 6.0 - 3.0);
+        let body = RigidBodyBuilder::dynamic()
+            .translation(Vector::Y * 2.5)
+            .linvel(velocity)
+            .angvel(random_spin(&mut random, 7.0));
+        let (car, _) =
+            world.insert(body, ColliderBuilder::convex_hull(&corners).unwrap().mass(1300.0).friction(0.3));
+        for tick in 0..150 {
+            ticker.tick(&mut world);
+            let lowest =
+                corners.iter().map(|&corner| (world.bodies[car].position() * corner).y).fold(9.0, f32::min);
+            assert!(lowest > -0.02, "{policy}, seed {seed}, tick {tick}: {lowest}");
+        }
+    }
+}

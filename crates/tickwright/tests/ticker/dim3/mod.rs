@@ -1,7 +1,6 @@
 #[path = "../both/mod.rs"]
 mod both;
 mod cars;
-mod soft_bodies;
 
 use tickwright::dim3 as api;
 
@@ -46,4 +45,19 @@ fn hinge() -> RevoluteJointBuilder {
 
 fn random_spin(random: &mut fastrand::Rng, most: f32) -> AngVector {
     both::random_direction(random) * random.f32() * most
+}
+
+/// One mesh of upright faces, each at its `x` and facing along x by its sign.
+fn one_sided_walls(faces: &[(f32, f32)]) -> ColliderBuilder {
+    let corners = |&(x, facing): &(f32, f32)| {
+        [(-9.0, -9.0), (9.0, -9.0), (0.0, 9.0)].map(|(y, z)| Vector::new(x, y * facing, z))
+    };
+    let triangles = (0..faces.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]).collect();
+    let vertices = faces.iter().flat_map(corners).collect();
+    ColliderBuilder::trimesh_with_flags(vertices, triangles, TriMeshFlags::FIX_INTERNAL_EDGES).unwrap()
+}
+
+/// A soft cube of a metre.
+fn jelly(centre: Vector) -> SoftBodyBuilder {
+    SoftBodyBuilder::cuboid(centre, Vector::splat(0.5), 3, 3, 3).mass(10.0)
 }
