@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 use tickwright::Policy;
-use tickwright_scene::{Error, Scene, SceneSettings, Simulation};
+use tickwright::tuning::Audit;
+use tickwright_scene::{Error, Scene, SceneSettings, Simulation, Trial};
 
 use crate::arguments::Compare;
 use crate::failure::Failure;
 use crate::progress::Progress;
-use crate::tally::{self, Tally, WorstOverlap};
+use crate::tally::{self, Tally, Times, WorstOverlap};
 use crate::{summary, terminal, trace};
 
 /// A short run is timed again until this much time is spent or it has run `MAX_ROUNDS` times, and the best
@@ -24,7 +25,10 @@ struct Row {
     worst_overlap: Option<WorstOverlap>,
     #[serde(flatten)]
     tally: Tally,
-    seconds: f64,
+    #[serde(flatten)]
+    times: Times,
+    #[serde(flatten)]
+    audit: Audit,
     hash: String,
 }
 
@@ -54,9 +58,9 @@ fn measure(mut scene: Scene, policy: Policy, ticks: u64) -> Result<Row, Error> {
     let start = std::time::Instant::now();
     let mut simulation = Simulation::new(&scene)?;
     let mut progress = Progress::new(policy.to_string(), ticks, false);
-    let (mut tally, mut worst_overlap, mut best) = (Tally::default(), None, Duration::ZERO);
+    let (mut tally, mut worst_overlap, mut best) = (Tally::default(), None, Times::default());
     for _ in 0..ticks {
-        best += tally::timed_tick(&mut simulation);
+        best.tick(&mut simulation);
         let state = simulation.state();
         tally.count(&state);
         WorstOverlap::update(&mut worst_overlap, &state);
@@ -64,25 +68,44 @@ fn measure(mut scene: Scene, policy: Policy, ticks: u64) -> Result<Row, Error> {
     }
     for _ in (1..MAX_ROUNDS).take_while(|_| start.elapsed() < ENOUGH) {
         let mut again = Simulation::new(&scene)?;
-        best = best.min((0..ticks).map(|_| tally::timed_tick(&mut again)).sum());
+        let mut times = Times::default();
+        (0..ticks).for_each(|_| times.tick(&mut again));
+        best = best.best(times);
     }
     let hash = trace::hash(&simulation.state());
-    Ok(Row { policy: policy.to_string(), worst_overlap, tally, seconds: best.as_secs_f64(), hash })
+    let audit = Trial::new(&scene)?.audit(ticks)?;
+    Ok(Row { policy: policy.to_string(), worst_overlap, tally, times: best, audit, hash })
 }
 
 fn table(out: &mut impl Write, rows: &[Row], settings: &SceneSettings) -> io::Result<()> {
-    let mut line = |[policy, overlap, cut, steps, most, time]: [&str; 6]| {
-        writeln!(out, "{policy:<10}{overlap:>15}{cut:>11}{steps:>8}{most:>16}{time:>12}")
+    let mut line = |[policy, overlap, gain, leaks, cut, steps, most, time, worst]: [&str; 9]| {
+        writeln!(
+            out,
+            "{policy:<10}{overlap:>14}{gain:>13}{leaks:>7}{cut:>11}{steps:>7}{most:>16}{time:>12}{worst:>12}"
+        )
     };
-    line(["policy", "worst overlap", "cut ticks", "steps", "most in a tick", "time"])?;
-    rows.iter().try_for_each(|Row { policy, worst_overlap, tally, seconds, .. }| {
+    line([
+        "policy",
+        "worst overlap",
+        "energy gain",
+        "leaks",
+        "cut ticks",
+        "steps",
+        "most in a tick",
+        "time",
+        "worst tick",
+    ])?;
+    rows.iter().try_for_each(|Row { policy, worst_overlap, tally, times, audit, .. }| {
         line([
             policy,
             &summary::length(worst_overlap.as_ref().map_or(0.0, |worst| worst.depth), settings),
+            &audit.energy_gain.as_ref().map_or("none".into(), |gain| format!("{:.1} J", gain.joules)),
+            &audit.leaks.len().to_string(),
             &tally.cut_ticks.to_string(),
             &tally.steps.to_string(),
             &tally.most_steps.to_string(),
-            &format!("{:.2} ms", seconds * 1e3),
+            &format!("{:.2} ms", times.seconds * 1e3),
+            &format!("{:.2} ms", times.worst_seconds * 1e3),
         ])
     })
 }

@@ -1,7 +1,6 @@
 //! `tickwright run`
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 use serde::Serialize;
 use tickwright_scene::{Simulation, State};
@@ -13,7 +12,7 @@ use crate::output::{self, Output};
 use crate::progress::Progress;
 use crate::recorder::Recorder;
 use crate::summary::{self, Summary};
-use crate::tally::{self, Tally};
+use crate::tally::{self, Tally, Times};
 use crate::terminal;
 use crate::trace::{FrameLine, TickLine};
 
@@ -45,7 +44,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let mut recorder =
         Recorder::start(arguments.record.as_deref(), twin.as_mut().unwrap_or(&mut simulation))?;
     watcher.see(&simulation.state())?;
-    let mut spent = Duration::ZERO;
+    let mut times = Times::default();
     let mut pacing = None;
     match arguments.fps {
         Some(rate) => {
@@ -59,7 +58,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
         }
         None => {
             for _ in 0..ticks {
-                spent += tally::timed_tick(&mut simulation);
+                times.tick(&mut simulation);
                 recorder.keep_up(&mut simulation)?;
                 watcher.see(&simulation.state())?;
             }
@@ -72,7 +71,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
 
     let mut out = io::stdout().lock();
     if arguments.timing {
-        terminal::json_line(&mut out, &Timing { seconds: spent.as_secs_f64(), tally })?;
+        terminal::json_line(&mut out, &Timing { times, tally })?;
     } else if let Some(summary) = summary.as_ref().filter(|_| arguments.json) {
         terminal::json_line(&mut out, &Outcome { summary, tally, pacing })?;
     } else if let Some(summary) = summary {
@@ -82,7 +81,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
             Some(Pacing { frames, dropped }) => {
                 writeln!(out, "{:<15}{frames}, with {dropped:.2} s dropped", "frames")?
             }
-            None => writeln!(out, "{:<15}{:.2} ms in ticks", "time", spent.as_secs_f64() * 1e3)?,
+            None => writeln!(out, "{:<15}{:.2} ms in ticks", "time", times.seconds * 1e3)?,
         }
     }
     Ok(())
@@ -100,7 +99,8 @@ struct Outcome<'a> {
 
 #[derive(Serialize)]
 struct Timing {
-    seconds: f64,
+    #[serde(flatten)]
+    times: Times,
     #[serde(flatten)]
     tally: Tally,
 }

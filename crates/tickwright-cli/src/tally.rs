@@ -1,6 +1,6 @@
 //! What a run adds up to.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde::Serialize;
 use tickwright::Policy;
@@ -58,10 +58,38 @@ pub fn bare_if_plain(scene: &mut Scene) {
     }
 }
 
-/// Runs one tick, and gives the time that the ticker alone took.
-pub fn timed_tick(simulation: &mut Simulation) -> Duration {
-    simulation.prepare_tick();
-    let start = Instant::now();
-    simulation.tick();
-    start.elapsed()
+/// A world's first ticks build its broad phase and its buffers, under any policy.
+const WARMING_TICKS: u64 = 2;
+
+/// The time that the ticker alone took.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Times {
+    pub seconds: f64,
+    /// The longest tick after the first two.
+    pub worst_seconds: f64,
+    #[serde(skip)]
+    ticks: u64,
+}
+
+impl Times {
+    /// Runs one tick, and adds its time.
+    pub fn tick(&mut self, simulation: &mut Simulation) {
+        simulation.prepare_tick();
+        let start = Instant::now();
+        simulation.tick();
+        let seconds = start.elapsed().as_secs_f64();
+        (self.seconds, self.ticks) = (self.seconds + seconds, self.ticks + 1);
+        if self.ticks > WARMING_TICKS {
+            self.worst_seconds = self.worst_seconds.max(seconds);
+        }
+    }
+
+    /// The lesser of each figure of two runs.
+    pub fn best(self, other: Self) -> Self {
+        Self {
+            seconds: self.seconds.min(other.seconds),
+            worst_seconds: self.worst_seconds.min(other.worst_seconds),
+            ..self
+        }
+    }
 }

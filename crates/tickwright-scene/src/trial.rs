@@ -1,6 +1,6 @@
 //! The library's doctor, stress test and tuner, for a scene of either dimension.
 
-use tickwright::tuning::{Check, Doctor, Finding, Provocation, StressTest, SyncVerdict, Tuned, Tuner};
+use tickwright::tuning::{Audit, Check, Doctor, Finding, Provocation, StressTest, SyncVerdict, Tuned, Tuner};
 
 use crate::{Action, Body, Change, Dimensions, Error, Scene, Shape, dim2, dim3};
 
@@ -57,6 +57,11 @@ impl Trial {
     /// See [`tickwright::dim3::Trial::doctor`].
     pub fn doctor(&self, doctor: &Doctor) -> Result<Vec<Finding>, Error> {
         ask!(self, doctor(doctor))
+    }
+
+    /// See [`tickwright::dim3::Trial::audit`].
+    pub fn audit(&self, ticks: u64) -> Result<Audit, Error> {
+        ask!(self, audit(ticks))
     }
 
     /// See [`tickwright::dim3::Trial::stress`].

@@ -125,7 +125,8 @@ fn timing_counts_the_cut_ticks_of_the_policy_in_force() {
     for (flags, cut) in [("", 9), (" --policy plain", 0)] {
         let [timing] = &desk.json(&format!("run scene.toml --ticks 9 --timing{flags}"))[..] else { panic!() };
         assert_eq!(timing["cut_ticks"], cut);
-        assert!(timing["seconds"].is_f64());
+        let [all, worst] = ["seconds", "worst_seconds"].map(|key| timing[key].as_f64().unwrap());
+        assert!(0.0 < worst && worst < all);
     }
 }
 
@@ -139,6 +140,21 @@ fn compare_shows_the_fault_and_the_cure() {
     let rows: Vec<_> = table.lines().skip(3).filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(rows, ["plain", "fixed:4", "uniform", "adaptive", "local"]);
     assert!(table.contains(&format!("{:.1} cm", depth(0) * 100.0)), "{table}");
+}
+
+#[test]
+fn compare_shows_leaks_and_energy_from_nowhere() {
+    let wall = "[[body]]\nname = 'wall'\nkind = 'fixed'\nbox = [0.05, 9, 9]\nrestitution = 1.5\n";
+    let ball = |name, more| format!("[[body]]\nname = '{name}'\nball = 0.05\ngravity_scale = 0\n{more}\n");
+    let loose = ball("loose", "position = [-1.5, 2, 0]\nvelocity = [60, 0, 0]\nccd = 'off'");
+    let lively = ball("lively", "position = [-1, 0, 0]\nvelocity = [5, 0, 0]\nrestitution = 1.5");
+    let desk = Desk::with(&format!("{wall}{loose}{lively}"));
+    let comparison = desk.json("compare scene.toml --ticks 30 --policy plain,local --json").remove(0);
+    let [plain, local] = [0, 1].map(|row| &comparison["policies"][row]);
+    assert_eq!(plain["leaks"].as_array().unwrap().len(), 0);
+    assert_eq!([&local["leaks"][0]["body"], &local["leaks"][0]["through"]], ["loose", "wall"]);
+    assert_eq!(local["energy_gain"]["body"], "lively");
+    assert!(desk.out("compare scene.toml --ticks 30 --policy local").contains(" J      1"));
 }
 
 #[test]

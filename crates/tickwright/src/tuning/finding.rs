@@ -57,6 +57,8 @@ rules! {
     NoInterpolation = "no-interpolation",
     /// A dynamic body has no mass, so nothing moves it.
     NoMass = "no-mass",
+    /// A body goes in at one side of the level, and comes out at the other.
+    ThroughTheLevel = "through-the-level",
 }
 
 impl Rule {

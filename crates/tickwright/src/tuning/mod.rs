@@ -1,11 +1,13 @@
 //! What the doctor, the stress test, the sync test and the tuner are asked, and what they answer, in either dimension.
 //! A `Trial`, in `dim2` or `dim3`, runs them on a copy of a world.
 
+mod audit;
 mod finding;
 mod stress;
 mod sync_test;
 mod tuner;
 
+pub use audit::{Audit, EnergyGain, Leak};
 pub use finding::{Doctor, Finding, Rule, Severity};
 pub use stress::{Check, Provocation, StressTest, Verdict};
 pub use sync_test::{Desync, SyncVerdict};

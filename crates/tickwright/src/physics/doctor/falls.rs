@@ -7,7 +7,6 @@ use super::dim::rapier::prelude::*;
 use super::trial::length;
 use super::{Finding, Report, Take, Watcher};
 use crate::tuning::{Rule, Severity};
-use crate::{Ccd, Policy};
 
 /// A body that is this many metres below the level, and falls this many in a second, is lost.
 const LOST: f32 = 5.0;
@@ -76,23 +75,10 @@ impl Watcher for Falls {
             let body = take.world.bodies.get(handle).filter(|body| body.is_enabled())?;
             let depth = (body.translation().dot(self.down) - self.bottom) / take.unit();
             let name = take.name(handle);
-            let kept_solid = matches!(take.ticker.settings().policy, Policy::Local | Policy::Adaptive)
-                && take.ticker.body_settings(handle).ccd != Ccd::Off
-                && body
-                    .colliders()
-                    .iter()
-                    .all(|&own| take.ticker.layer_ccd(&take.world.colliders[own]) != Ccd::Off);
             let (way, fix) = match through.map(|(piece, solid)| (take.party_name(piece), solid)) {
-                Some((piece, true)) if kept_solid => (
-                    format!("through `{piece}`"),
-                    format!(
-                        "make `{piece}` thicker, or keep what presses on `{name}` from squeezing it through"
-                    ),
-                ),
-                Some((piece, true)) => (
-                    format!("through `{piece}`"),
-                    format!("set the ccd of `{name}` to all and policy to local, or make `{piece}` thicker"),
-                ),
+                Some((piece, true)) => {
+                    (format!("through `{piece}`"), super::leaks::fix(take, handle, &piece))
+                }
                 Some((piece, false)) => (
                     format!("through `{piece}`, which it does not collide with"),
                     format!("let it collide with `{piece}`, or remove it once it is lost"),

@@ -3,13 +3,14 @@
 mod energy;
 mod falls;
 mod layers;
+mod leaks;
 mod live;
 mod loads;
 mod numbers;
 mod rest;
 mod speed;
 
-use super::trial::{Overlaps, Take, Trial};
+use super::trial::{Energy, Leaks, Overlaps, Take, Trial};
 use super::{Report, dim, trial};
 use crate::Error;
 use crate::tuning::{Doctor, Finding};
@@ -30,13 +31,14 @@ impl Trial {
         doctor.check()?;
         let mut take = self.take().checked()?;
         let overlaps = Overlaps::new(&take);
-        let mut watchers: [Box<dyn Watcher>; 7] = [
+        let mut watchers: [Box<dyn Watcher>; 8] = [
             Box::new(numbers::Numbers::new(&take)),
             Box::new(layers::Groups::new(&take, &self.layer_names)),
             Box::new(speed::Speed::new(&take)),
-            Box::new(energy::Energy::new(&take, &overlaps)),
+            Box::new(Energy::new(&take, &overlaps)),
             Box::new(loads::Loads::new(&take, overlaps)),
             Box::new(rest::Rest::default()),
+            Box::new(Leaks::default()),
             Box::new(falls::Falls::new(&take)),
         ];
         let ticks = take.ticks_in(doctor.seconds);

@@ -1,7 +1,10 @@
 //! A copy of a world to try things on.
 
+mod audit;
+mod energy;
 mod gauges;
 mod hazards;
+mod leaks;
 mod pacing;
 mod shaking;
 mod shots;
@@ -15,8 +18,10 @@ use super::world::View;
 use super::{AsWorld, Party, Report, Tick, Ticker, tuning};
 use crate::{Error, Settings};
 
+pub(super) use energy::{Energy, Gain};
 pub(super) use gauges::{Overlaps, Stretches, is_finite, size};
 pub(super) use hazards::{Hazard, Hazards};
+pub(super) use leaks::{Leak, Leaks};
 pub(super) use shaking::Shaking;
 
 /// The game's part in a [`Trial`]. It is cloned for each run, and `()` is a game that does nothing.

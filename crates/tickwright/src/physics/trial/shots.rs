@@ -7,6 +7,7 @@ use super::super::tuning::thickness;
 use super::super::world::{collider_pose, is_live};
 use super::stress::unfailed;
 use super::{Overlaps, Take, Trial, length, padded, random_vector};
+use crate::Policy;
 use crate::tuning::{Check, Provocation, StressTest, Verdict};
 
 /// How many of the level's colliders are shot at, and how many of the others.
@@ -64,10 +65,12 @@ pub(super) fn check(trial: &Trial, test: &StressTest, random: &mut fastrand::Rng
     }
 }
 
-/// A half-space has no far side. Rapier panics when a ball moves on voxels, which any ricochet may reach.
+/// A half-space has no far side. Rapier's own step panics when a ball moves on voxels, which any ricochet may reach.
 fn targets(take: &Take) -> Vec<ColliderHandle> {
     let world = take.view();
-    if world.colliders.iter_enabled().any(|(_, own)| own.shape().shape_type() == ShapeType::Voxels) {
+    if take.ticker.settings().policy == Policy::Plain
+        && world.colliders.iter_enabled().any(|(_, own)| own.shape().shape_type() == ShapeType::Voxels)
+    {
         return Vec::new();
     }
     let mut all: Vec<_> = (world.colliders.iter())

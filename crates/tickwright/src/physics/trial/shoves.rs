@@ -31,11 +31,10 @@ pub(super) fn check(trial: &Trial, test: &StressTest, random: &mut fastrand::Rng
         let Some(body) = take.world.bodies.get_mut(victim) else { continue };
         let impulse = direction * speed * body.mass();
         body.apply_impulse(impulse, true);
-        take.step();
-        strain.after_tick(&take);
+        strain.step(&mut take);
         for _ in 1..take.ticks_in(test.seconds) {
-            take.tick();
-            strain.after_tick(&take);
+            take.play();
+            strain.step(&mut take);
         }
         let lead = format!("after `{name}` is shoved to {SPEED} m/s, ");
         let check = strain.check(

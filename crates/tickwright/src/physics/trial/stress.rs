@@ -1,5 +1,6 @@
 //! The stress test.
 
+use super::audit::Auditor;
 use super::{Overlaps, Stretches, Take, Trial, is_finite, length, pacing, shots, shoves};
 use crate::Error;
 use crate::tuning::{Check, Provocation, StressTest, Verdict};
@@ -16,8 +17,8 @@ impl Trial {
         let mut hashes = Vec::new();
         let parts = pacing::PACES.len() + 4;
         for tick in 0..ticks {
-            take.tick();
-            strain.after_tick(&take);
+            take.play();
+            strain.step(&mut take);
             hashes.push(super::super::state_hash(&take.world.bodies));
             self.tell_progress(tick as usize, parts * ticks as usize);
         }
@@ -47,6 +48,7 @@ pub(super) struct Strain<'a> {
     test: &'a StressTest,
     overlaps: Overlaps,
     stretches: Stretches,
+    auditor: Auditor,
     pub(super) overlap: f32,
     pub(super) stretch: f32,
     /// The gravest breach of a limit: by what factor, in which tick, and in words.
@@ -56,10 +58,19 @@ pub(super) struct Strain<'a> {
 impl<'a> Strain<'a> {
     pub(super) fn new(take: &Take, test: &'a StressTest) -> Self {
         let (overlaps, stretches) = (Overlaps::new(take), Stretches::new(take));
-        Self { test, overlaps, stretches, overlap: 0.0, stretch: 0.0, breach: None }
+        let auditor = Auditor::new(take, &overlaps);
+        Self { test, overlaps, stretches, auditor, overlap: 0.0, stretch: 0.0, breach: None }
     }
 
-    pub(super) fn after_tick(&mut self, take: &Take) {
+    /// In place of the take's own `step`.
+    pub(super) fn step(&mut self, take: &mut Take) {
+        self.auditor.step(take);
+        let take = &*take;
+        if self.breach.as_ref().is_none_or(|breach| breach.0 < f32::MAX)
+            && let Some((words, tick)) = self.auditor.fault(take)
+        {
+            self.breach = Some((f32::MAX, tick, words));
+        }
         let mut note = |factor: f32, words: &dyn Fn() -> String| {
             if factor > self.breach.as_ref().map_or(1.0, |breach| breach.0) {
                 self.breach = Some((factor, take.ticks, words()));

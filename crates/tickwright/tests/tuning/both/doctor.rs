@@ -184,6 +184,25 @@ fn energy_gain() {
 }
 
 #[test]
+fn energy_gain_that_wakes_a_sleeper_in_a_busy_world() {
+    assert!(trips(Bench::launched_sleeper(30.0), Rule::EnergyGain, Severity::Warning, "body").value > 100.0);
+    spared(Bench::launched_sleeper(0.5), Rule::EnergyGain);
+}
+
+#[test]
+fn through_the_level() {
+    let found = trips(Bench::shot_at_a_wall(Ccd::Off), Rule::ThroughTheLevel, Severity::Warning, "body0");
+    assert!(found.bodies == ["body1", "body0"] && found.fix.contains("ccd of `body1`"), "{found}");
+    spared(Bench::shot_at_a_wall(Ccd::All), Rule::ThroughTheLevel);
+
+    let mut post = Bench::space();
+    post.add(RigidBodyBuilder::fixed(), block(0.1, 0.1));
+    let jaws = [-0.5, 0.5].map(|y| (Pose::from_translation(v(0.0, y)), block(0.2, 0.2).shape));
+    post.add(at(-1.0, 0.0).linvel(v(20.0, 0.0)), ColliderBuilder::compound(jaws.to_vec()));
+    spared(post, Rule::ThroughTheLevel);
+}
+
+#[test]
 fn scale() {
     let sized = |size: f32, unit: f32, gravity: f32| {
         let mut bench = Bench::default();

@@ -79,6 +79,26 @@ impl Bench {
         bench
     }
 
+    /// A ball with this restitution falls on a crate that sleeps, while a lorry far away has much more energy.
+    fn launched_sleeper(restitution: f32) -> Self {
+        let mut bench = Self::floor();
+        bench.add(at(0.0, 0.5).sleeping(true), block(1.0, 1.0).mass(20.0));
+        let ball = ColliderBuilder::ball(0.1)
+            .restitution(restitution)
+            .restitution_combine_rule(CoefficientCombineRule::Max);
+        bench.add(at(-2.0, 0.6).linvel(v(20.0, 0.0)), ball.mass(0.01));
+        bench.add(at(0.0, 50.0).linvel(v(30.0, 0.0)).gravity_scale(0.0), block(1.0, 1.0).mass(9000.0));
+        bench
+    }
+
+    /// `body1` flies at `body0`, a thin wall.
+    fn shot_at_a_wall(ccd: Ccd) -> Self {
+        let mut bench = Self::space();
+        bench.add(RigidBodyBuilder::fixed(), block(0.02, 9.0));
+        bench.add(at(-1.5, 0.0).linvel(v(60.0, 0.0)), ColliderBuilder::ball(0.05));
+        bench.with_body(1, BodySettings::default().ccd(ccd))
+    }
+
     fn add(&mut self, body: RigidBodyBuilder, collider: ColliderBuilder) -> RigidBodyHandle {
         self.world.insert(body, collider).0
     }

@@ -26,6 +26,19 @@ fn a_sound_stack_passes_all_and_the_seed_decides_the_run() {
 }
 
 #[test]
+fn energy_from_nowhere_and_leaks_fail_the_run() {
+    for (bench, words) in
+        [(Bench::launched_sleeper(30.0), "from nowhere"), (Bench::shot_at_a_wall(Ccd::Off), "goes through")]
+    {
+        let first = checks(&bench.trial(), 1).remove(0);
+        assert!(first.verdict == Verdict::Failed && first.observed.contains(words), "{first:?}");
+    }
+    for bench in [Bench::launched_sleeper(0.5), Bench::shot_at_a_wall(Ccd::All)] {
+        assert_eq!(checks(&bench.trial(), 1)[0].verdict, Verdict::Passed);
+    }
+}
+
+#[test]
 fn shots_pass_through_under_plain_and_not_under_local() {
     let plain = checks(&Bench::range(0.0).under(Policy::Plain).without_shot().trial(), 1);
     assert!(plain[6].verdict == Verdict::Failed && plain[6].observed.contains("`body1`"), "{plain:#?}");
