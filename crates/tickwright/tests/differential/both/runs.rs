@@ -1,0 +1,176 @@
+//! Plays an arena in one way, and measures what its bodies do.
+
+use super::api::{Snapshot, Ticker, rapier::prelude::*};
+use super::arena::{Arena, Hooks, REACH, WALL};
+use tickwright::{Policy, Settings};
+
+/// Seconds for stacks to settle and fall asleep, and then for the action.
+const SETTLING: f32 = 0.7;
+const ACTION: f32 = 0.9;
+/// The reference's steps in a second.
+const SMALL_STEPS: u32 = 1920;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Runner {
+    Rapier,
+    RapierWithCcdFlags,
+    SmallSteps,
+    Ticker(Policy),
+}
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    /// The most that the energy rose from any earlier low, leaving out what the game put in.
+    pub(super) energy_gained: f32,
+    /// Of all the bodies in the arena, in newtons.
+    pub(super) weight: f32,
+    /// The widest gap between a joint's anchors.
+    pub(super) stretch: f32,
+    /// The first body that went through the floor or a wall.
+    pub(super) leak: Option<String>,
+    /// Each bystander's place and velocity after each tick.
+    bystanders: Vec<(Vector, Vector)>,
+}
+
+impl Outcome {
+    /// The most that the bystanders' places, and their velocities, differ from those in another run.
+    pub(super) fn bystanders_apart_from(&self, other: &Self) -> (f32, f32) {
+        let apart = self
+            .bystanders
+            .iter()
+            .zip(&other.bystanders)
+            .map(|(a, b)| (a.0.distance(b.0), a.1.distance(b.1)));
+        apart.fold((0.0, 0.0), |most, one| (most.0.max(one.0), most.1.max(one.1)))
+    }
+}
+
+pub(super) fn run(mut arena: Arena, runner: Runner) -> Outcome {
+    let policy = match runner {
+        Runner::Ticker(policy) => Some(policy),
+        Runner::SmallSteps => Some(Policy::Fixed(SMALL_STEPS / arena.hz)),
+        // Rapier's own step panics when a ball rolls on voxels. This is that step, with the panic avoided.
+        _ => arena.has_voxels.then_some(Policy::Fixed(1)),
+    };
+    let mut ticker = policy.map(|policy| Ticker::new(Settings::builder().policy(policy).build().unwrap()));
+    let tick_of = |time: f32| ((SETTLING + time) * arena.hz as f32).min(1e6) as u32;
+    let (mut outcome, mut surplus) = (Outcome::default(), 0.0_f32);
+    // The bodies whose centres are past a surface, and those that no longer count: over a wall, or let through by Rapier.
+    let (mut out, mut gone) = (Vec::new(), Vec::new());
+    let is_out = |body: &RigidBody, by: f32| {
+        let place = arena.frame.inverse_transform_point(body.center_of_mass());
+        place.x.abs() > WALL + by || place.y < -by
+    };
+    for tick in 0..tick_of(ACTION) {
+        let world = &mut arena.world;
+        arena.script.iter().filter(|(time, _)| tick_of(*time) == tick).for_each(|(_, action)| action(world));
+        if runner == Runner::RapierWithCcdFlags {
+            world.bodies.iter_mut().for_each(|(_, body)| body.enable_ccd(true));
+        }
+        let (before, gap_before) = (energy(world, &arena.bystanders), stretch(world));
+        let was_cut = ticker.as_ref().is_some_and(|ticker| ticker.last_report().is_cut());
+        let start = matches!(runner, Runner::Ticker(_)).then(|| Ticker::default().save(world));
+        match &mut ticker {
+            Some(ticker) => _ = ticker.tick_with(world, &Hooks, &()),
+            None => world.step_with_events(&Hooks, &()),
+        }
+        let mut gain = energy(world, &arena.bystanders) - before;
+        if let Some(start) = start.as_ref().filter(|_| gain > 0.05) {
+            let after = |fresh| energy(&after_rapiers_step(start, fresh), &arena.bystanders);
+            gain -=
+                (after(false).min(if was_cut { after(true) } else { f32::MAX }) - before).clamp(0.0, gain);
+        }
+        let is_driven =
+            arena.driven.iter().any(|&(from, to)| (tick_of(from)..=tick_of(to) + 1).contains(&tick));
+        surplus = if is_driven { 0.0 } else { (surplus + gain).max(0.0) };
+        outcome.energy_gained = outcome.energy_gained.max(surplus);
+        let gap = stretch(world);
+        let is_ours = |start| gap > stretch(&after_rapiers_step(start, false)) * 1.001;
+        if gap > outcome.stretch.max(gap_before) && start.as_ref().is_none_or(is_ours) {
+            outcome.stretch = gap;
+        }
+        let state = |&body: &RigidBodyHandle| (world.bodies[body].translation(), world.bodies[body].linvel());
+        outcome.bystanders.extend(arena.bystanders.iter().map(state));
+        for (handle, body) in players(world, &arena.bystanders) {
+            let place = arena.frame.inverse_transform_point(body.center_of_mass());
+            if place.abs().max_element() > REACH - 6.0 {
+                gone.push(handle);
+            } else if is_out(body, 0.0) && !out.contains(&handle) {
+                out.push(handle);
+                let is_cut = |ticker: &Ticker| {
+                    ticker
+                        .last_report()
+                        .cuts()
+                        .iter()
+                        .any(|cut| [cut.a.body, cut.b.body].contains(&Some(handle)))
+                };
+                let by_rapier = |start| is_out(&after_rapiers_step(start, false).bodies[handle], 0.0);
+                if !ticker.as_ref().is_some_and(is_cut) && start.as_ref().is_some_and(by_rapier) {
+                    gone.push(handle);
+                }
+            }
+            if !is_out(body, 0.0) {
+                out.retain(|&other| other != handle);
+            } else if is_out(body, 0.1) && !gone.contains(&handle) {
+                let contents = &arena.contents;
+                outcome.leak.get_or_insert_with(|| {
+                    format!("{handle:?} is at {place} in tick {tick}, among {contents:?}")
+                });
+            }
+        }
+    }
+    outcome.weight = players(&arena.world, &arena.bystanders).map(|(_, body)| body.mass() * 9.81).sum();
+    outcome
+}
+
+/// The world after Rapier's own step from the start of one of the ticker's ticks. That step has faults of its own in some
+/// states, as when a multibody whips round or a heavy body rests on a bullet, and a crash that Rapier misses can lead to one.
+/// With `fresh` contacts, bad impulses that the ticker has left on them are no excuse.
+fn after_rapiers_step(start: &Snapshot, fresh: bool) -> PhysicsWorld {
+    let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
+    ticker.restore(&mut world, start);
+    let mut ticker = Ticker::new(Settings::builder().policy(Policy::Fixed(1)).build().unwrap());
+    if fresh {
+        let dt = std::mem::take(&mut world.integration_parameters.dt);
+        world.colliders.iter_mut().for_each(|(_, collider)| collider.set_sensor(true));
+        world.step();
+        world.colliders.iter_mut().for_each(|(_, collider)| collider.set_sensor(false));
+        world.integration_parameters.dt = dt;
+    }
+    ticker.tick_with(&mut world, &Hooks, &());
+    world
+}
+
+fn players<'a>(
+    world: &'a PhysicsWorld,
+    bystanders: &'a [RigidBodyHandle],
+) -> impl Iterator<Item = (RigidBodyHandle, &'a RigidBody)> {
+    world.bodies.iter().filter(|(handle, body)| body.is_dynamic() && !bystanders.contains(handle))
+}
+
+fn energy(world: &PhysicsWorld, bystanders: &[RigidBodyHandle]) -> f32 {
+    let of = |(handle, body): (_, &RigidBody)| {
+        // The velocity on a multibody's rigid body is a step old.
+        let velocity = world.multibody_joints.rigid_body_link(handle).and_then(|link| {
+            let multibody = world.multibody_joints.get_multibody(link.multibody)?;
+            let (jacobian, speeds) = (multibody.body_jacobian(link.id), multibody.generalized_velocity());
+            (jacobian.ncols() == speeds.len())
+                .then(|| RigidBodyVelocity::from_slice((jacobian * speeds).as_slice()))
+        });
+        velocity.unwrap_or(*body.vels()).kinetic_energy(body.mass_properties())
+            - body.mass() * body.gravity_scale() * world.gravity.dot(body.center_of_mass())
+    };
+    players(world, bystanders).map(of).sum()
+}
+
+fn stretch(world: &PhysicsWorld) -> f32 {
+    let joints = world.impulse_joints.iter().map(|(_, joint)| joint);
+    let gap = |joint: &ImpulseJoint| {
+        let anchor = |body: RigidBodyHandle, frame: Pose| world.bodies[body].position() * frame.translation;
+        anchor(joint.body1(), joint.data.local_frame1)
+            .distance(anchor(joint.body2(), joint.data.local_frame2))
+    };
+    joints
+        .filter(|joint| joint.data.locked_axes.contains(JointAxesMask::LIN_AXES))
+        .map(gap)
+        .fold(0.0, f32::max)
+}
