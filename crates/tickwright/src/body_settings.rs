@@ -46,6 +46,7 @@ pub struct BodySettings {
     pub(crate) ccd: Ccd,
     pub(crate) drawing: Drawing,
     pub(crate) min_steps: u32,
+    pub(crate) important: bool,
     pub(crate) ends_at_first_hit: bool,
     pub(crate) breaks_at: f32,
     pub(crate) max_speed: Option<f32>,
@@ -63,6 +64,7 @@ impl BodySettings {
         ccd: Ccd::All,
         drawing: Drawing::Interpolate,
         min_steps: 1,
+        important: false,
         ends_at_first_hit: false,
         breaks_at: f32::INFINITY,
         max_speed: None,
@@ -87,6 +89,15 @@ impl BodySettings {
     /// is jointed to it or touches it, and for nothing else. The plain policy ignores it.
     pub fn min_steps(mut self, steps: u32) -> Self {
         self.min_steps = steps;
+        self
+    }
+
+    /// Whether the body's crashes are planned whatever they cost. Default: false.
+    ///
+    /// Set it for the players' cars. The [world's budget](crate::SettingsBuilder::world_budget) then does not hold for
+    /// the body or for the heap that it is in, and its lone crashes are the same whatever happens elsewhere.
+    pub fn important(mut self, important: bool) -> Self {
+        self.important = important;
         self
     }
 

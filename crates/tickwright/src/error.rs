@@ -77,7 +77,9 @@ impl fmt::Display for Error {
             Self::TooManyLayers(name) => {
                 write!(f, "{name:?} would be a 33rd layer, and Rapier has room for 32")
             }
-            Self::UnknownFormat(format) => write!(f, "`format` is {format}, but this version reads format 1"),
+            Self::UnknownFormat(format) => {
+                write!(f, "`format` is {format}, which this version does not read")
+            }
             Self::Unreadable { what, cause } => write!(f, "the {what} can't be read: {cause}"),
             Self::Unsupported(cause) => f.write_str(cause),
         }

@@ -130,7 +130,7 @@ impl TryFrom<Stored> for Layers {
     type Error = Error;
 
     fn try_from(stored: Stored) -> Result<Self, Error> {
-        check_format(stored.format)?;
+        check_format(stored.format, 1)?;
         let mut layers = Self::new(stored.names)?;
         for [a, b] in &stored.collide {
             layers.collide(a, b)?;

@@ -80,7 +80,7 @@ impl TryFrom<Stored> for Material {
     type Error = Error;
 
     fn try_from(Stored { format, density, friction, restitution }: Stored) -> Result<Self, Error> {
-        check_format(format)?;
+        check_format(format, 1)?;
         Self::new(density, friction, restitution)
     }
 }

@@ -20,6 +20,7 @@ pub struct Settings {
     pub(crate) tolerance: f32,
     pub(crate) max_steps: u32,
     pub(crate) budget: u32,
+    pub(crate) world_budget: u32,
     pub(crate) uniform_travel: f32,
     pub(crate) uniform_max_steps: u32,
     pub(crate) events: bool,
@@ -41,6 +42,7 @@ impl Default for Settings {
             tolerance: 0.01,
             max_steps: 128,
             budget: 4096,
+            world_budget: 4,
             uniform_travel: 0.1,
             uniform_max_steps: 4,
             events: true,
@@ -134,6 +136,15 @@ impl SettingsBuilder {
     /// Raise it if large pile-ups sink in; lower it if they cost too much.
     pub fn budget(mut self, body_steps: u32) -> Self {
         self.0.budget = body_steps;
+        self
+    }
+
+    /// About the most that a tick may cost under [`Policy::Local`], in plain steps of the same world. Default: 4.
+    ///
+    /// Crashes that would cost more to plan are held by a few equal steps of the whole world, and the report says so.
+    /// Raise it if heaps sink in, to a million to lift it; lower it if they cost too much.
+    pub fn world_budget(mut self, plain_steps: u32) -> Self {
+        self.0.world_budget = plain_steps;
         self
     }
 
@@ -245,6 +256,7 @@ impl SettingsBuilder {
         let most = settings.max_steps;
         Error::check("max_steps", most, (2..=STEP_LIMIT).contains(&most), "from 2 to 1024")?;
         count("budget", settings.budget)?;
+        count("world_budget", settings.world_budget)?;
         length("uniform_travel", settings.uniform_travel)?;
         steps("uniform_max_steps", settings.uniform_max_steps)?;
         if let Some(passes) = settings.solver_iterations {

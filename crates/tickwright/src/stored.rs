@@ -1,28 +1,72 @@
 //! Settings as serde stores them. A key that is left out has its default, and an unknown key is an error.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use serde::de::{MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{BodySettings, Ccd, Drawing, Error, Settings};
 
-const FORMAT: u32 = 1;
-
-pub(crate) fn check_format(format: u32) -> Result<(), Error> {
-    if format == FORMAT { Ok(()) } else { Err(Error::UnknownFormat(format)) }
+/// Refuses a format that is later than the `latest` of its kind.
+pub(crate) fn check_format(format: u32, latest: u32) -> Result<(), Error> {
+    if (1..=latest).contains(&format) { Ok(()) } else { Err(Error::UnknownFormat(format)) }
 }
 
-/// Declares the stored twin of a type. The first fields are copied as they are, and the last is converted.
+/// Declares the stored twin of a type. The fields in braces are copied as they are, and the next is converted.
+///
+/// The last came with format 2. It is left out while it has its default, and what is written is then format 1. Encodings
+/// that have no keys, as a snapshot's, learn from the format whether it follows.
 macro_rules! stored {
     (
         $stored:ident of $live:ident { $($field:ident: $kind:ty,)* }
         $odd:ident: $odd_kind:ty = ($store:expr, $load:expr),
+        since format 2 $added:ident: $added_kind:ty,
         $check:expr
     ) => {
         #[derive(Serialize, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
+        #[serde(remote = "Self", default, deny_unknown_fields)]
         pub(crate) struct $stored {
             format: u32,
             $odd: $odd_kind,
             $($field: $kind,)*
+            #[serde(skip_serializing_if = "Option::is_none")]
+            $added: Option<$added_kind>,
+        }
+
+        impl Serialize for $stored {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                Self::serialize(self, serializer)
+            }
+        }
+
+        impl<'a> Deserialize<'a> for $stored {
+            fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+                const KEYS: &[&str] = &["format", stringify!($odd), $(stringify!($field),)* stringify!($added)];
+                deserializer.deserialize_struct(stringify!($stored), KEYS, Self::default())
+            }
+        }
+
+        /// Reads over the defaults.
+        impl<'a> Visitor<'a> for $stored {
+            type Value = Self;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(stringify!($live))
+            }
+
+            fn visit_map<M: MapAccess<'a>>(self, map: M) -> Result<Self, M::Error> {
+                Self::deserialize(MapAccessDeserializer::new(map))
+            }
+
+            fn visit_seq<S: SeqAccess<'a>>(self, mut values: S) -> Result<Self, S::Error> {
+                let format = values.next_element()?.unwrap_or(self.format);
+                Ok(Self {
+                    format,
+                    $odd: values.next_element()?.unwrap_or(self.$odd),
+                    $($field: values.next_element()?.unwrap_or(self.$field),)*
+                    $added: if format >= 2 { values.next_element()?.flatten() } else { None },
+                })
+            }
         }
 
         impl Default for $stored {
@@ -33,7 +77,9 @@ macro_rules! stored {
 
         impl From<$live> for $stored {
             fn from(live: $live) -> Self {
-                Self { format: FORMAT, $odd: $store(live.$odd), $($field: live.$field,)* }
+                let $added = Some(live.$added).filter(|value| *value != $live::default().$added);
+                let format = if $added.is_some() { 2 } else { 1 };
+                Self { format, $odd: $store(live.$odd), $($field: live.$field,)* $added }
             }
         }
 
@@ -41,8 +87,9 @@ macro_rules! stored {
             type Error = Error;
 
             fn try_from(stored: $stored) -> Result<Self, Error> {
-                check_format(stored.format)?;
-                $check(Self { $odd: $load(stored.$odd)?, $($field: stored.$field,)* })
+                check_format(stored.format, 2)?;
+                let $added = stored.$added.unwrap_or(Self::default().$added);
+                $check(Self { $odd: $load(stored.$odd)?, $($field: stored.$field,)* $added })
             }
         }
     };
@@ -67,6 +114,7 @@ stored! {
         sleep_time: Option<f32>,
     }
     policy: String = (|policy: crate::Policy| policy.to_string(), |text: String| text.parse()),
+    since format 2 world_budget: u32,
     |settings: Settings| settings.to_builder().build()
 }
 
@@ -84,5 +132,6 @@ stored! {
         |impulse: f32| (impulse != f32::INFINITY).then_some(impulse),
         |impulse: Option<f32>| Ok::<_, Error>(impulse.unwrap_or(f32::INFINITY))
     ),
+    since format 2 important: bool,
     |settings: BodySettings| settings.check().map(|()| settings)
 }

@@ -72,6 +72,8 @@ pub struct Body {
     pub drawing: Drawing,
     /// See [`BodySettings::min_steps`].
     pub min_steps: u32,
+    /// See [`BodySettings::important`].
+    pub important: bool,
     /// See [`BodySettings::ends_at_first_hit`].
     pub ends_at_first_hit: bool,
     /// See [`BodySettings::breaks_at`].
@@ -113,6 +115,7 @@ impl Body {
             ccd: Ccd::default(),
             drawing: Drawing::default(),
             min_steps: 1,
+            important: false,
             ends_at_first_hit: false,
             breaks_at: f32::INFINITY,
             max_speed: None,
@@ -151,6 +154,7 @@ impl Body {
             .ccd(self.ccd)
             .drawing(self.drawing)
             .min_steps(self.min_steps)
+            .important(self.important)
             .ends_at_first_hit(self.ends_at_first_hit)
             .breaks_at(self.breaks_at);
         let settings = self.max_speed.map_or(settings, |speed| settings.max_speed(speed));

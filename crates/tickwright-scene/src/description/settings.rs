@@ -36,6 +36,8 @@ pub struct SceneSettings {
     pub max_steps: Option<u32>,
     /// See [`tickwright::SettingsBuilder::budget`].
     pub budget: Option<u32>,
+    /// See [`tickwright::SettingsBuilder::world_budget`].
+    pub world_budget: Option<u32>,
     /// See [`tickwright::SettingsBuilder::uniform_travel`].
     pub uniform_travel: Option<f32>,
     /// See [`tickwright::SettingsBuilder::uniform_max_steps`].
@@ -78,6 +80,7 @@ impl Default for SceneSettings {
             tolerance: None,
             max_steps: None,
             budget: None,
+            world_budget: None,
             uniform_travel: None,
             uniform_max_steps: None,
             max_ticks_per_frame: None,
@@ -119,6 +122,7 @@ impl SceneSettings {
             tolerance,
             max_steps,
             budget,
+            world_budget,
             uniform_travel,
             uniform_max_steps,
             max_ticks_per_frame,

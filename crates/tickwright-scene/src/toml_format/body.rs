@@ -27,6 +27,7 @@ const BODY: &[&str] = &[
     "ccd",
     "drawing",
     "min_steps",
+    "important",
     "ends_at_first_hit",
     "breaks_at",
     "max_speed",
@@ -90,6 +91,7 @@ fn body(name: &str, table: &Table<'_>) -> Result<Body, Error> {
     table.set("ccd", &mut body.ccd, |value| value.word(CCDS))?;
     table.set("drawing", &mut body.drawing, |value| value.word(DRAWINGS))?;
     table.set("min_steps", &mut body.min_steps, Value::whole)?;
+    table.set("important", &mut body.important, Value::flag)?;
     table.set("ends_at_first_hit", &mut body.ends_at_first_hit, Value::flag)?;
     table.set("breaks_at", &mut body.breaks_at, Value::number)?;
     body.max_speed = table.get("max_speed", Value::number)?;

@@ -54,24 +54,25 @@ impl Report {
     }
 
     /// The pairs that made the tick be cut. There are none where only `min_steps` or a fixed policy did.
+    /// Of a heap's pairs, only some of the fastest are listed.
     pub fn cuts(&self) -> &[Cut] {
         &self.0.cuts
     }
 
     /// The bodies that took their steps apart from the rest of the world, in a group. There are none in a calm
-    /// tick, or where the [whole world](Self::whole_world) took the steps.
+    /// tick.
     pub fn grouped(&self) -> &[RigidBodyHandle] {
         &self.0.grouped
     }
 
-    /// Whether some pair needed more steps than `max_steps`, `budget` or `uniform_max_steps` allow, and so
-    /// may have sunk in deeper than the tolerance.
+    /// Whether some pair needed more steps than `max_steps`, `budget`, `world_budget` or `uniform_max_steps`
+    /// allow, and so may have sunk in deeper than the tolerance.
     pub fn capped(&self) -> bool {
         self.0.capped
     }
 
-    /// Whether every body took the extra steps. Under the local policy that happens only when a crash group
-    /// has a multibody, which can't be copied, in a world with no soft body.
+    /// Whether every body took the extra steps. Under the local policy that happens for a heap past the
+    /// `world_budget`, when the tick is [`capped`](Self::capped) too, and for a crash with a multibody.
     pub fn whole_world(&self) -> bool {
         self.0.whole_world
     }

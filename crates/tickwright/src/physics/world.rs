@@ -268,6 +268,13 @@ impl<'a> View<'a> {
         self.body_of(&self.colliders[collider]).is_none_or(RigidBody::is_fixed)
     }
 
+    /// Whether a collider is a mesh, a line, a height field or voxels of the level.
+    pub(super) fn is_level_mesh(&self, collider: ColliderHandle) -> bool {
+        use ShapeType::{HeightField, Polyline, TriMesh, Voxels};
+        let kind = self.colliders[collider].shape().shape_type();
+        matches!(kind, HeightField | Polyline | TriMesh | Voxels) && self.is_level(collider)
+    }
+
     /// The body that a collider is on, if forces move it.
     pub(super) fn dynamic_parent(&self, collider: ColliderHandle) -> Option<RigidBodyHandle> {
         self.colliders[collider].parent().filter(|&body| self.bodies[body].is_dynamic())

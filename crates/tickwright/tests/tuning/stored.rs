@@ -37,6 +37,25 @@ fn format_1_keeps_its_meaning() {
 }
 
 #[test]
+fn format_2_keeps_its_meaning() {
+    let stored: Value = serde_json::from_str(include_str!("settings-2.json")).unwrap();
+    let both =
+        (Settings::builder().world_budget(9).build().unwrap(), BodySettings::default().important(true));
+    assert_eq!(both, from_value(json!([stored["settings"], stored["body"]])).unwrap());
+    let written = to_value(&both).unwrap();
+    assert_eq!([&written[0]["format"], &written[1]["format"]], [2, 2]);
+    assert_eq!(both, from_value(written).unwrap());
+}
+
+#[test]
+fn both_formats_load_from_an_encoding_with_no_keys() {
+    let later =
+        (Settings::builder().world_budget(9).build().unwrap(), BodySettings::default().important(true));
+    let all = (Settings::default(), BodySettings::default(), later, 7_u8);
+    assert_eq!(all, postcard::from_bytes(&postcard::to_extend(&all, Vec::new()).unwrap()).unwrap());
+}
+
+#[test]
 fn defaults_load_from_nothing_and_from_themselves() {
     assert_eq!(from_value::<Settings>(json!({})).unwrap(), Settings::default());
     let body = BodySettings::default();
@@ -47,7 +66,8 @@ fn defaults_load_from_nothing_and_from_themselves() {
 fn loading_names_what_is_wrong() {
     for (key, value) in [
         ("hz", 0),
-        ("format", 2),
+        ("format", 3),
+        ("world_budget", 0),
         ("solver_iterations", 0),
         ("sleep_time", -1),
         ("max_spin", 0),

@@ -10,6 +10,8 @@ struct Own {
     ccd: Ccd,
     drawing: Drawing,
     min_steps: u32,
+    #[serde(default)]
+    important: bool,
     ends_at_first_hit: bool,
     breaks_at: Option<f32>,
     max_speed: Option<f32>,
@@ -47,6 +49,7 @@ pub(super) fn describe(
         ccd: own.ccd,
         drawing: own.drawing,
         min_steps: own.min_steps,
+        important: own.important,
         ends_at_first_hit: own.ends_at_first_hit,
         breaks_at: own.breaks_at.unwrap_or(f32::INFINITY),
         max_speed: own.max_speed,

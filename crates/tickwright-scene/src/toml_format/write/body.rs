@@ -40,7 +40,8 @@ pub(super) fn body(pen: Pen, body: &Body) -> Keys {
     fields!(keys, body, usual;
         inertia_rotation: pen.rotation(), drag: number, spin_drag: number, gravity_scale: number,
         force: pen.vector(), torque: pen.turning(), dominance: i64::from, can_sleep: Value::from,
-        ccd: word(CCDS), drawing: word(DRAWINGS), min_steps: i64::from, ends_at_first_hit: Value::from,
+        ccd: word(CCDS), drawing: word(DRAWINGS), min_steps: i64::from, important: Value::from,
+        ends_at_first_hit: Value::from,
         breaks_at: number);
     keys
 }

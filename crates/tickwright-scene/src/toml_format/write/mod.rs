@@ -140,7 +140,7 @@ fn settings(pen: Pen, settings: &SceneSettings) -> Keys {
             $(keys.some(stringify!($key), settings.$key, $write);)*
         };
     }
-    optional!(i64::from => max_steps, budget, uniform_max_steps, max_ticks_per_frame);
+    optional!(i64::from => max_steps, budget, world_budget, uniform_max_steps, max_ticks_per_frame);
     optional!(i64::from => solver_iterations, pgs_iterations, stabilization_iterations);
     optional!(number => tolerance, uniform_travel, prediction_distance, allowed_overlap, max_corrective_speed);
     optional!(number => max_speed, max_spin, sleep_speed, sleep_time);

@@ -85,7 +85,8 @@ impl Speed {
                 format!("raise uniform_max_steps from {}, or set policy to local", settings.uniform_max_steps)
             }
             Policy::Local => {
-                format!("raise max_steps from {} and budget from {}", settings.max_steps, settings.budget)
+                let (steps, group, world) = (settings.max_steps, settings.budget, settings.world_budget);
+                format!("raise world_budget from {world}, max_steps from {steps} and budget from {group}")
             }
             _ => format!("raise max_steps from {}", settings.max_steps),
         };

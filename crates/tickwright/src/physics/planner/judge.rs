@@ -30,6 +30,11 @@ impl Limits {
         self.thinned(thickness).hold / 2.0
     }
 
+    /// How far a pair may close in a step, however near it starts.
+    pub(crate) fn hold(&self, a: &Mover, b: &Mover) -> f32 {
+        self.for_pair(a, b).hold
+    }
+
     #[inline]
     pub(super) fn for_pair(&self, a: &Mover, b: &Mover) -> Room {
         let (a, b) = (a.extent, b.extent);
@@ -90,7 +95,7 @@ pub(crate) fn stride_beyond(
     time: f32,
     least_gap: f32,
 ) -> Option<Stride> {
-    if a.reach_towards(b, time) <= limits.for_pair(a, b).hold {
+    if a.reach_towards(b, time) <= limits.hold(a, b) {
         return None;
     }
     let mut shortest: Option<Stride> = None;

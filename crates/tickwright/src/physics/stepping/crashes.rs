@@ -1,6 +1,7 @@
 //! Gathers the bodies of each crash into a group that touches nothing that moves outside it.
 
 use super::Map;
+use super::budget::{Budget, is_exempt};
 use super::dim::rapier::prelude::*;
 use super::planner;
 use super::rules::Rules;
@@ -21,6 +22,10 @@ pub(super) struct Group {
     pub(super) first_step: Option<f32>,
     /// Whether the main world's step pulled its joints apart.
     pub(super) strained: bool,
+    /// Whether it is planned however large it grows.
+    pub(super) exempt: bool,
+    /// Whether it grew past the largest that the world's budget allows, and was left unfinished.
+    pub(super) overgrown: bool,
     pub(super) runs: u32,
     /// Steps in all its runs.
     pub(super) steps: u32,
@@ -35,11 +40,12 @@ impl Group {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Crashes {
     pub(super) groups: Vec<Group>,
     owners: Map<RigidBodyHandle, usize>,
     near: Vec<ColliderHandle>,
+    largest: usize,
 }
 
 /// A surveyed world at the start of a tick.
@@ -51,6 +57,10 @@ pub(super) struct Start<'a> {
 }
 
 impl Crashes {
+    pub(super) fn new(budget: Budget) -> Self {
+        Self { groups: Vec::new(), owners: Map::default(), near: Vec::new(), largest: budget.largest_group() }
+    }
+
     pub(super) fn group_of(&self, body: Option<RigidBodyHandle>) -> Option<usize> {
         self.owners.get(&body?).copied()
     }
@@ -104,17 +114,23 @@ impl Crashes {
         }
     }
 
-    /// Leaves a group's bodies to the main world's step.
-    pub(super) fn dissolve(&mut self, group: usize) {
-        for body in std::mem::take(&mut self.groups[group]).members {
-            self.owners.swap_remove(&body);
-        }
+    /// Leaves a group's bodies to the main world. Gives them.
+    pub(super) fn dissolve(&mut self, group: usize) -> Vec<RigidBodyHandle> {
+        let members = std::mem::take(&mut self.groups[group]).members;
+        members.iter().for_each(|body| _ = self.owners.swap_remove(body));
+        members
     }
 
     fn spread(&mut self, start: Start, mut group: usize, mut queue: Vec<(RigidBodyHandle, f32)>) -> usize {
         let mut next = 0;
         while let Some(&(body, margin)) = queue.get(next) {
             next += 1;
+            let Group { members, exempt, overgrown, .. } = &mut self.groups[group];
+            *exempt = *exempt || is_exempt(start.world, start.rules, body);
+            *overgrown |= !*exempt && members.len() > self.largest;
+            if *overgrown {
+                break;
+            }
             for (_, joint) in start.world.live_joints(body) {
                 let other = if joint.body1() == body { joint.body2() } else { joint.body1() };
                 if start.world.bodies[other].is_dynamic() {
@@ -203,6 +219,9 @@ impl Crashes {
         group.scenery.extend(gone.scenery);
         group.crashing |= gone.crashing;
         group.strained |= gone.strained;
+        group.exempt |= gone.exempt;
+        // What an unfinished group lacks is found as it runs.
+        group.overgrown = !group.exempt && (group.overgrown || gone.overgrown);
         group.first_step = group.first_step.into_iter().chain(gone.first_step).reduce(f32::min);
         (group.runs, group.steps, group.outcome) =
             (group.runs.max(gone.runs), group.steps.max(gone.steps), None);

@@ -145,7 +145,8 @@ impl Forecast {
         }
     }
 
-    fn keys(&self, world: View, handle: ColliderHandle, time: f32) -> Option<[Key; 2]> {
+    /// Where a collider was before the step of `time`, and where it is.
+    pub(super) fn keys(&self, world: View, handle: ColliderHandle, time: f32) -> Option<[Key; 2]> {
         let collider = world.colliders.get(handle).filter(|collider| collider.is_enabled())?;
         let body = world.body_of(collider);
         let end = collider_pose(collider, body);

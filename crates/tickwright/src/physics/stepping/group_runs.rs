@@ -4,6 +4,7 @@ use super::crashes::{Crashes, Group, Start};
 use super::dim::rapier::prelude::*;
 use super::dispatcher::SharedNarrowPhase;
 use super::escapes::{self, Escape};
+use super::heap::{Heap, most_steps};
 use super::survey::id;
 use super::world::WorldParts;
 use super::{Map, side_world, write_back};
@@ -20,13 +21,16 @@ const MIN_STEPS: u32 = 3;
 /// A group can't be copied. The world has not been changed.
 pub(super) struct Uncopyable;
 
-/// Runs every group, and grows and reruns those that a body left. Gives whether one could not be rerun, or was left to
-/// the main world's step, as one that can't be copied is if it `may_dissolve`.
+/// Runs every group, and grows and reruns those that a body left. Gives whether one could not be rerun.
+///
+/// A group that grows too large is left to the `heap`, and so is one that can't be copied if it `may_dissolve`. In a
+/// world with a soft body, that one is left to Rapier's step as it is.
 pub(super) fn run(
     start: Start,
     world: &WorldParts,
     narrow_phase: &SharedNarrowPhase,
     crashes: &mut Crashes,
+    heap: &mut Heap,
     may_dissolve: bool,
     sensed: &mut Vec<[ColliderHandle; 2]>,
 ) -> Result<bool, Uncopyable> {
@@ -46,12 +50,16 @@ pub(super) fn run(
             group.members.sort_unstable_by_key(|body| body.into_raw_parts());
             group.scenery.sort_unstable_by_key(|&collider| id(collider));
             group.scenery.dedup();
-            if !world.is_all_copyable() && !can_copy(world, start, group) {
-                if !may_dissolve {
+            if group.overgrown || !(world.is_all_copyable() || can_copy(world, start, group)) {
+                if !(group.overgrown || may_dissolve) {
                     return Err(Uncopyable);
                 }
+                let (is_heap, bodies) =
+                    (group.overgrown || world.soft_bodies.is_empty(), crashes.dissolve(index));
                 capped = true;
-                crashes.dissolve(index);
+                if is_heap {
+                    heap.add(most_steps(start.rules), bodies);
+                }
             }
         }
         let just_run: Vec<_> = crashes.groups.iter().map(|group| group.outcome.is_none()).collect();

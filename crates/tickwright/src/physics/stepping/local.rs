@@ -1,23 +1,26 @@
-//! The local policy: planned steps for each crash group in a side world, and one step for the main world.
+//! The local policy: planned steps for each crash group in a side world, and one step for the main world, or a few if it
+//! has a heap.
 
+use super::budget::Budget;
 use super::crashes::{Crashes, Start};
 use super::dim::rapier::prelude::*;
 use super::dispatcher::SharedNarrowPhase;
 use super::events::Party;
-use super::fast_pairs::{FastPair, find_fast};
+use super::fast_pairs::FastPair;
 use super::forecast::Findings;
 use super::group_runs::{self, Uncopyable};
+use super::heap::{Heap, HeapSteps};
 use super::impacts::Impacts;
 use super::report::Facts;
 use super::rules::Rules;
-use super::run::{Caches, Run, Span, Witness, retry_length};
-use super::soft_ccd::SoftCcd;
+use super::run::{self, Caches, Run, Span, Witness, retry_length};
 use super::stale_contacts::{forget_last_impacts, forget_loads};
-use super::strain::Joints;
+use super::strain::{Joints, bodies_at_risk};
+use super::triage::{self, Verdict};
 use super::witness::{Elsewhere, Ledgers, MainWitness};
 use super::world::{View, WorldParts};
 use super::write_back::{Held, Moved};
-use super::{piles, telling};
+use super::{Map, piles, telling};
 
 pub(super) fn tick(
     world: &mut WorldParts,
@@ -29,84 +32,138 @@ pub(super) fn tick(
     let survey = &mut caches.survey;
     survey.refresh(world.view(), rules.whole_tick());
     let start = Start { world: world.view(), rules, survey };
-    let (mut fast, mut crashes) = (Vec::new(), Crashes::default());
-    let surroundings = find_fast(start.world, rules, survey, rules.dt, &[], &mut fast);
-    gather(start, &mut crashes, &fast);
+    let awake = world.islands.num_active_bodies();
+    let budget = Budget::of(rules.settings, awake);
+    let Verdict { planned, exempt, mut heap, custom_shape } =
+        triage::judge(start, world.narrow_phase, budget, &mut caches.suspects);
+    let mut crashes = Crashes::new(budget);
+    gather(start, &mut crashes, &planned, &exempt);
     gather_stiff(start, &mut crashes);
-    let mild = piles::prepare(start, &mut crashes, &fast);
+    piles::prepare(start, &mut crashes, &planned, &mut heap);
+    if heap.steps > 0 {
+        gather_at_risk(start, &mut crashes);
+    }
     if crashes.has_members() {
+        // Steps of uneven length throw a soft body about, so the whole world is never planned while it has one.
+        let may_dissolve = !world.soft_bodies.is_empty() || heap.steps > 0 || budget.is_heap(awake, 1);
         facts.capped = SharedNarrowPhase::lend(world, |world, narrow_phase| {
-            let start = Start { world: world.view(), rules, survey };
-            // Steps of uneven length throw a soft body about, so the whole world is never cut while it has one.
-            let may_dissolve = !world.soft_bodies.is_empty();
-            group_runs::run(
-                start,
-                world,
-                narrow_phase,
-                &mut crashes,
-                may_dissolve,
-                &mut ledgers.sensing.pairs,
-            )
+            let (start, sensed) = (Start { world: world.view(), rules, survey }, &mut ledgers.sensing.pairs);
+            group_runs::run(start, world, narrow_phase, &mut crashes, &mut heap, may_dissolve, sensed)
         })
         .inspect_err(|_| ledgers.sensing.pairs.clear())?;
     }
-
-    let checked = mild.is_empty();
-    let ccd = !checked || surroundings.custom_shape || !world.is_all_copyable();
-    let parameters = rules.calm_step(world.parameters, ccd);
-    let span = Span { start: 0.0, end: rules.dt, whole: true };
-    let mut moved = Moved::by(world.view(), rules, &crashes);
-    forget_loads(world, moved.changes(world.bodies).into_iter(), rules.handler.and(Some(&mut ledgers.relay)));
-    let held = Held::out_of_the_step(world, &crashes, &moved);
-    let mut soft_ccd = SoftCcd::default();
-    let mut in_place = Run { steps: 1, capped: !mild.is_empty(), ..Run::default() };
-    for FastPair { pair, stride } in mild {
-        soft_ccd.want(pair);
-        in_place.note_cut(pair, stride.closing_speed);
+    let mut tick = Tick { world, rules, caches, ledgers, facts, crashes, heap };
+    if tick.heap.steps == 0 {
+        tick.take_one_step(custom_shape);
     }
-    soft_ccd.lend(world, &parameters);
-    let mut impacts = Impacts::default();
-    impacts.before_step(world, rules.overrides);
-    if checked {
+    if tick.heap.steps > 0 {
+        let is_left = |fast: &&FastPair| {
+            !tick.crashes.has_either(fast.pair.map(|one| tick.world.colliders[one].parent()))
+        };
+        tick.heap.fast.extend(planned.iter().filter(is_left));
+        tick.take_heap_steps();
+    }
+    Ok(())
+}
+
+/// A tick whose crash groups have run, and whose main world has yet to.
+struct Tick<'a, 'w> {
+    world: &'a mut WorldParts<'w>,
+    rules: Rules<'a>,
+    caches: &'a mut Caches,
+    ledgers: &'a mut Ledgers,
+    facts: &'a mut Facts,
+    crashes: Crashes,
+    heap: Heap,
+}
+
+impl Tick<'_, '_> {
+    /// Gives what the groups moved, and keeps that out of the main world's solver.
+    fn hold_groups(&mut self) -> (Moved, Held) {
+        let moved = Moved::by(self.world.view(), self.rules, &self.crashes);
+        let relay = self.rules.handler.and(Some(&mut self.ledgers.relay));
+        forget_loads(self.world, moved.changes(self.world.bodies).into_iter(), relay);
+        let held = Held::out_of_the_step(self.world, &self.crashes, &moved);
+        (moved, held)
+    }
+
+    /// Takes the step and checks it. If what it missed is a heap, the step is taken back.
+    fn take_one_step(&mut self, custom_shape: bool) {
+        let (mut moved, held) = self.hold_groups();
+        let Self { world, rules, caches, ledgers, facts, crashes, heap } = self;
+        let rules = *rules;
+        let parameters = rules.calm_step(world.parameters, custom_shape || !world.is_all_copyable());
+        let span = Span { start: 0.0, end: rules.dt, whole: true };
+        let mut impacts = Impacts::default();
+        impacts.before_step(world, rules.overrides);
         caches.forecast.before_step(world);
-    }
-    caches.voxels.before_step(world);
-    let mut witness = MainWitness::new(ledgers, rules).leaving_out(&crashes);
-    witness.take_step(world, Some(&caches.survey), &parameters, rules.hooks.unwrap_or(&()), span);
-    soft_ccd.take_back(world);
-    held.release(world);
+        caches.voxels.before_step(world);
+        let mut witness = MainWitness::new(ledgers, rules).leaving_out(crashes);
+        witness.take_step(world, Some(&caches.survey), &parameters, rules.hooks.unwrap_or(&()), span);
+        held.release(world);
 
-    let mut redid = false;
-    if checked {
         let is_grouped = |body| crashes.group_of(Some(body)).is_some();
         let findings = caches.forecast.check(world.view(), rules, rules.dt, Joints::Flung, is_grouped);
         witness.checked(world, span, &findings, findings.is_bad());
+        let (mut in_place, mut redid) = (Run { steps: 1, ..Run::default() }, false);
         if findings.is_bad() {
-            let sensed = &mut ledgers.sensing.pairs;
             let before = (!world.is_all_copyable()).then(|| crashes.clone());
-            match redo(world, rules, caches, &mut crashes, &findings, sensed) {
-                Ok((redone, capped)) => (moved, facts.capped, redid) = (redone, facts.capped || capped, true),
-                Err(Uncopyable) => (crashes, facts.capped) = (before.unwrap_or(crashes), true),
+            match redo(world, rules, caches, crashes, heap, &findings, &mut ledgers.sensing.pairs) {
+                Ok(_) if heap.steps > 0 && before.is_none() => {
+                    heap.fast.extend(&findings.missed);
+                    return caches.forecast.rewind(world.islands, world.bodies);
+                }
+                Ok((redone, capped)) if heap.steps == 0 => {
+                    (moved, facts.capped, redid) = (redone, facts.capped || capped, true);
+                }
+                // A multibody or a soft body can't be put back, so the step stands. Rapier's CCD was on in it.
+                _ => {
+                    before.into_iter().for_each(|before| *crashes = before);
+                    (*heap, facts.capped) = (Heap::default(), true);
+                }
             }
-            findings
-                .missed
-                .iter()
-                .for_each(|missed| in_place.note_cut(missed.pair, missed.stride.closing_speed));
+            for missed in &findings.missed {
+                in_place.note_cut(missed.pair, missed.stride.closing_speed);
+            }
+        }
+
+        let apart = crashes.has_members().then(|| telling::tell(crashes, ledgers, facts));
+        in_place.report(facts, |collider| Party::of(world.colliders, collider));
+        let ended = impacts.after_step(world, rules.overrides, |bodies| crashes.has_either(bodies));
+        moved.write_back(world, &parameters, crashes);
+        MainWitness::new(ledgers, rules).leaving_out(crashes).after_step(world, span, &ended);
+        if let Some(apart) = apart {
+            telling::finish(world, rules, crashes, ledgers, apart);
+        }
+        if redid {
+            forget_last_impacts(world, &facts.cuts, rules.handler.and(Some(&mut ledgers.relay)));
         }
     }
 
-    let apart = crashes.has_members().then(|| telling::tell(&crashes, ledgers, facts));
-    in_place.report(facts, |collider| Party::of(world.colliders, collider));
-    let ended = impacts.after_step(world, rules.overrides, |bodies| crashes.has_either(bodies));
-    moved.write_back(world, &parameters, &crashes);
-    MainWitness::new(ledgers, rules).leaving_out(&crashes).after_step(world, span, &ended);
-    if let Some(apart) = apart {
-        telling::finish(world, rules, &crashes, ledgers, apart);
+    fn take_heap_steps(&mut self) {
+        let (moved, held) = self.hold_groups();
+        let Self { world, rules, caches, ledgers, facts, crashes, heap } = self;
+        let (rules, held) = (*rules, held.where_they_start(world, &moved));
+        if !world.soft_bodies.is_empty() {
+            heap.steps = 1;
+        }
+        heap.bodies.retain(|&body, ()| {
+            crashes.group_of(Some(body)).is_none() && world.bodies[body].soft_body().is_none()
+        });
+        let apart = crashes.has_members().then(|| telling::tell(crashes, ledgers, facts));
+        let mut pace = HeapSteps::new(heap);
+        let mut witness = MainWitness::new(ledgers, rules).leaving_out(crashes).with_straight_paths();
+        let run = run::through_tick(world, rules, caches, &mut pace, &mut witness);
+        witness.finish(world);
+        pace.finish(world);
+        held.release(world);
+        facts.whole_world = run.steps > 1;
+        run.report(facts, |collider| Party::of(world.colliders, collider));
+        moved.write_back(world, &rules.calm_step(world.parameters, false), crashes);
+        if let Some(apart) = apart {
+            telling::finish(world, rules, crashes, ledgers, apart);
+        }
     }
-    if redid {
-        forget_last_impacts(world, &facts.cuts, rules.handler.and(Some(&mut ledgers.relay)));
-    }
-    Ok(())
 }
 
 /// Makes crash groups of the pairs that the main world's step missed and the joints that it strained, and runs them from the start of the tick. That
@@ -117,6 +174,7 @@ fn redo(
     rules: Rules,
     Caches { survey, forecast, .. }: &mut Caches,
     crashes: &mut Crashes,
+    heap: &mut Heap,
     findings: &Findings,
     sensed: &mut Vec<[ColliderHandle; 2]>,
 ) -> Result<(Moved, bool), Uncopyable> {
@@ -127,7 +185,7 @@ fn redo(
         survey.refresh(rewound, rules.whole_tick());
         let start = Start { world: rewound, rules, survey };
         for missed in findings.missed.chunks(1) {
-            let group = gather(start, crashes, missed);
+            let group = gather(start, crashes, missed, &Map::default());
             let group = &mut crashes.groups[group];
             group.first_step =
                 group.first_step.into_iter().chain(retry_length(missed, rules.dt)).reduce(f32::min);
@@ -140,19 +198,25 @@ fn redo(
             (group.crashing, group.strained, group.steps, group.outcome) =
                 (true, true, group.steps.max(1), None);
         }
-        let capped = group_runs::run(start, world, narrow_phase, crashes, false, sensed)?;
+        let capped = group_runs::run(start, world, narrow_phase, crashes, heap, false, sensed)?;
         Ok((Moved::by(rewound, rules, crashes), capped))
     })
 }
 
 /// Puts each pair's bodies in a group. Gives the last pair's.
-fn gather(start: Start, crashes: &mut Crashes, fast: &[FastPair]) -> usize {
+fn gather(
+    start: Start,
+    crashes: &mut Crashes,
+    fast: &[FastPair],
+    exempt: &Map<RigidBodyHandle, ()>,
+) -> usize {
     let Start { world, rules, survey } = start;
     let mut group = 0;
     for FastPair { pair, stride } in fast {
         group = crashes.new_group();
         for &collider in pair {
             if let Some((body, mover)) = world.dynamic_parent(collider).zip(survey.mover(world, collider)) {
+                crashes.groups[group].exempt |= exempt.contains_key(&body);
                 // A first guess, which only saves runs: what it misses is found afterwards.
                 let margin = (stride.closing_speed * rules.dt).min(mover.extent.radius) / 4.0;
                 group = crashes.enlist(start, group, body, margin);
@@ -167,8 +231,20 @@ fn gather(start: Start, crashes: &mut Crashes, fast: &[FastPair]) -> usize {
 /// Puts each awake body that asks for more than one step in a group.
 fn gather_stiff(start: Start, crashes: &mut Crashes) {
     for (body, _) in start.rules.overrides.stiff(start.world) {
-        if !start.world.bodies[body].is_sleeping() && crashes.group_of(Some(body)).is_none() {
+        if !start.world.bodies[body].is_sleeping() {
+            let group = crashes.group_of(Some(body)).unwrap_or_else(|| crashes.new_group());
+            (crashes.groups[group].exempt, crashes.groups[group].overgrown) = (true, false);
+            crashes.enlist(start, group, body, 0.0);
+        }
+    }
+}
+
+/// A heap's steps are not checked for strained joints, so an assembly that may have them gets a side world, whose steps are.
+fn gather_at_risk(start: Start, crashes: &mut Crashes) {
+    for body in bodies_at_risk(start.world, start.rules) {
+        if crashes.group_of(Some(body)).is_none() {
             let group = crashes.new_group();
+            crashes.groups[group].crashing = true;
             crashes.enlist(start, group, body, 0.0);
         }
     }

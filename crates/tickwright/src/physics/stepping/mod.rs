@@ -1,6 +1,7 @@
 //! Takes a world through one tick, under each policy.
 
 mod bounce;
+mod budget;
 mod carry;
 mod correction;
 mod crashes;
@@ -12,11 +13,14 @@ mod escapes;
 mod fast_pairs;
 mod forecast;
 mod group_runs;
+mod heap;
 mod impacts;
+mod islands;
 mod joint_error;
 mod joint_loads;
 mod joint_rate;
 mod kinematic_ccd;
+mod leaks;
 mod local;
 mod piles;
 mod planned;
@@ -32,6 +36,7 @@ mod stale_contacts;
 mod step_count;
 mod strain;
 mod telling;
+mod triage;
 mod unsolved;
 mod voxels;
 mod witness;
@@ -108,7 +113,8 @@ impl Stepper {
             edits::update_masses(world);
             edits::forget_reshaped_contacts(world, callbacks.handler.and(Some(&mut ledgers.relay)));
         }
-        if policy != Policy::Local || local::tick(world, rules, caches, ledgers, facts).is_err() {
+        let is_whole = policy != Policy::Local || local::tick(world, rules, caches, ledgers, facts).is_err();
+        if is_whole {
             let least = self.overrides.least_steps(world.view());
             let pace: &mut dyn Pace = match policy {
                 Policy::Plain => &mut Equal::plain(),
@@ -133,7 +139,7 @@ impl Stepper {
             .cuts
             .sort_unstable_by(|a, b| pair(a).cmp(&pair(b)).then(b.closing_speed.total_cmp(&a.closing_speed)));
         facts.cuts.dedup_by_key(|cut| pair(cut));
-        if facts.whole_world && matches!(policy, Policy::Local | Policy::Adaptive) {
+        if is_whole && facts.whole_world && matches!(policy, Policy::Local | Policy::Adaptive) {
             stale_contacts::forget_last_impacts(
                 world,
                 &facts.cuts,

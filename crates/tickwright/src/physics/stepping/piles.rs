@@ -2,6 +2,7 @@
 
 use super::crashes::{Crashes, Start};
 use super::fast_pairs::FastPair;
+use super::heap::Heap;
 
 /// A group whose budget covers fewer steps than this is a pile.
 const PILE: u32 = 32;
@@ -12,9 +13,9 @@ const ONE_RUN: u32 = 4;
 /// A pile whose pairs all close less than this many tolerances in the tick is not worth a side world.
 const MILD: f32 = 8.0;
 
-/// Readies the largest piles for their one run, and lets go of those in which little happens. Gives the fast pairs of
-/// the latter, which soft CCD must hold in the main world's step.
-pub(super) fn prepare(start: Start, crashes: &mut Crashes, fast: &[FastPair]) -> Vec<FastPair> {
+/// Readies the largest piles for their one run, and lets go of those in which little happens. Leaves
+/// the latter to the `heap`, which holds them in one step.
+pub(super) fn prepare(start: Start, crashes: &mut Crashes, fast: &[FastPair], heap: &mut Heap) {
     let Start { world, rules, .. } = start;
     let pile_of = |crashes: &Crashes, fast: &FastPair| {
         let group =
@@ -39,15 +40,16 @@ pub(super) fn prepare(start: Start, crashes: &mut Crashes, fast: &[FastPair]) ->
         .filter(|fast| travel(fast) > MILD * rules.limits.tolerance)
         .filter_map(|fast| pile_of(crashes, fast));
     let stiff = rules.overrides.stiff(world).filter_map(|(body, _)| crashes.group_of(Some(body)));
-    hard.chain(stiff).for_each(|group| needs_steps[group] = true);
+    let is_important = |&body: &_| rules.overrides.body(Some(body)).important;
+    let important = fast.iter().flat_map(|fast| fast.pair).filter_map(|one| world.dynamic_parent(one));
+    let important = important.filter(is_important).filter_map(|body| crashes.group_of(Some(body)));
+    hard.chain(stiff).chain(important).for_each(|group| needs_steps[group] = true);
     let mild: Vec<_> = fast
         .iter()
         .filter_map(|fast| Some((pile_of(crashes, fast).filter(|&pile| !needs_steps[pile])?, *fast)))
         .collect();
-    mild.into_iter()
-        .map(|(pile, fast)| {
-            crashes.dissolve(pile);
-            fast
-        })
-        .collect()
+    for (pile, fast) in mild {
+        heap.add(1, crashes.dissolve(pile));
+        heap.fast.push(fast);
+    }
 }

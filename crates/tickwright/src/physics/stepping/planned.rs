@@ -6,15 +6,16 @@ use super::dim::rapier::prelude::*;
 use super::dominance::Dominance;
 use super::events::pair_impulse;
 use super::fast_pairs::{FastPair, Surroundings, find_fast};
-use super::forecast::Findings;
+use super::forecast::{Findings, Forecast};
 use super::joint_rate::JointRate;
 use super::kinematic_ccd::KinematicCcd;
 use super::rules::Rules;
-use super::run::{Pace, Run, retry_length};
+use super::run::{Pace, Run, Span, retry_length};
 use super::soft_ccd::SoftCcd;
 use super::solver::{Demands, Solver, just_under};
+use super::strain::Joints;
 use super::survey::{MAX_TURN, Outlook, Survey};
-use super::world::WorldParts;
+use super::world::{View, WorldParts};
 
 /// The shortest step, as a share of the tick.
 const SHORTEST: f32 = 1.0 / 4096.0;
@@ -90,22 +91,31 @@ impl Planned {
         taken * 2 + 4 < self.most
     }
 
+    /// The longest step that the pairs with an important body can stand. They may take all of `max_steps`, whatever the budget.
+    fn important_stride(&self, world: View, rules: Rules, left: f32, taken: u32) -> f32 {
+        let is_important =
+            |&one: &ColliderHandle| rules.overrides.body(world.colliders[one].parent()).important;
+        let strides = self.fast.iter().filter(|fast| fast.pair.iter().any(is_important));
+        let share = left / rules.settings.max_steps.saturating_sub(taken).max(1) as f32;
+        strides.map(|fast| fast.stride.length).fold(f32::INFINITY, f32::min).max(share)
+    }
+
     /// The length of the next step, and whether that is longer than its pairs can stand.
-    fn length(&self, rules: Rules, left: f32, taken: u32, spin_rate: f32, has_joints: bool) -> (f32, bool) {
+    fn length(&self, world: View, rules: Rules, left: f32, taken: u32, spin_rate: f32) -> (f32, bool) {
         let strides = self.fast.iter().map(|fast| fast.stride.length);
         let needed = strides.fold(left.min(self.longest), f32::min).max(rules.dt * SHORTEST);
         let mut wanted = needed
             .min(MAX_TURN / spin_rate)
             .min(rules.dt / self.least as f32)
             .min(self.solver.longest_step());
-        if has_joints && self.fast.iter().any(|fast| fast.stride.blow) {
+        if !world.impulse_joints.is_empty() && self.fast.iter().any(|fast| fast.stride.blow) {
             // A joint keeps only its last substep's impulse, so an impact's step has just one.
             wanted = wanted.min(just_under(self.solver.usual_substep));
         }
         // The steps that are not free share what is left of the tick.
         let spare = self.most.saturating_sub(taken).max(1);
         let shortest = if self.has_free_steps(taken) { rules.dt * SHORTEST } else { left / spare as f32 };
-        let dt = wanted.max(shortest).min(left);
+        let dt = wanted.max(shortest).min(left).min(self.important_stride(world, rules, left, taken));
         (dt, dt > needed)
     }
 }
@@ -132,7 +142,7 @@ impl Pace for Planned {
         if self.fast.iter().any(|fast| fast.stride.blow && self.crushed.contains(&fast.pair)) {
             self.solver.refine_fully();
         }
-        let (mut dt, capped) = self.length(rules, left, run.steps, spin_rate, has_joints);
+        let (mut dt, capped) = self.length(world.view(), rules, left, run.steps, spin_rate);
         let blow = capped || self.fast.iter().any(|fast| fast.stride.blow);
         // A pair that the last step brought near may be struck in this one, though it closes too little to be fast.
         let impact =
@@ -205,8 +215,9 @@ impl Pace for Planned {
         self.checked
     }
 
-    fn is_crash(&self) -> bool {
-        !self.keeps_contacts
+    fn check(&self, world: View, rules: Rules, forecast: &Forecast, span: Span) -> Findings {
+        let joints = if span.whole && self.keeps_contacts { Joints::Flung } else { Joints::All };
+        forecast.check(world, rules, span.end - span.start, joints, |_| false)
     }
 
     fn correction(&self) -> Option<&Correction> {

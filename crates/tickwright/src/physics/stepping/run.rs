@@ -11,10 +11,10 @@ use super::impacts::{Impact, Impacts};
 use super::joint_loads::JointLoads;
 use super::report::{Cut, Facts};
 use super::rules::Rules;
-use super::strain::Joints;
 use super::survey::{Outlook, Survey, id};
+use super::triage::Suspect;
 use super::voxels::Voxels;
-use super::world::WorldParts;
+use super::world::{View, WorldParts};
 use crate::Policy;
 
 /// What is kept of a world from step to step. It saves work, and changes no result.
@@ -23,6 +23,7 @@ pub(super) struct Caches {
     pub(super) survey: Survey,
     pub(super) forecast: Forecast,
     pub(super) voxels: Voxels,
+    pub(super) suspects: Vec<Suspect>,
 }
 
 /// Chooses each step's length and parameters.
@@ -50,9 +51,9 @@ pub(super) trait Pace {
         false
     }
 
-    /// Whether the world that is stepped is a crash group's.
-    fn is_crash(&self) -> bool {
-        false
+    /// Checks the step that has been taken.
+    fn check(&self, _world: View, _rules: Rules, _forecast: &Forecast, _span: Span) -> Findings {
+        Findings::default()
     }
 
     /// What the step that `next` chose does to its contacts.
@@ -118,7 +119,7 @@ impl Run {
 pub(super) fn through_tick(
     world: &mut WorldParts,
     rules: Rules,
-    Caches { survey, forecast, voxels }: &mut Caches,
+    Caches { survey, forecast, voxels, .. }: &mut Caches,
     pace: &mut dyn Pace,
     witness: &mut dyn Witness,
 ) -> Run {
@@ -156,8 +157,7 @@ pub(super) fn through_tick(
         run.steps += 1;
         pace.after_step(world);
         if checked {
-            let joints = if span.whole && !pace.is_crash() { Joints::Flung } else { Joints::All };
-            let findings = forecast.check(world.view(), rules, parameters.dt, joints, |_| false);
+            let findings = pace.check(world.view(), rules, forecast, span);
             let taken_back = pace.retries(&findings, parameters.dt);
             witness.checked(world, span, &findings, taken_back);
             if taken_back {

@@ -38,21 +38,29 @@ pub(super) struct MainWitness<'a> {
     rules: Rules<'a>,
     elsewhere: Option<&'a dyn Elsewhere>,
     blows: Blows,
+    /// Whether paths are taken as straight over the whole tick, from the survey at its start.
+    straight: bool,
 }
 
 impl<'a> MainWitness<'a> {
     pub(super) fn new(ledgers: &'a mut Ledgers, rules: Rules<'a>) -> Self {
-        Self { ledgers, rules, elsewhere: None, blows: Blows::default() }
+        Self { ledgers, rules, elsewhere: None, blows: Blows::default(), straight: false }
     }
 
     pub(super) fn leaving_out(self, elsewhere: &'a dyn Elsewhere) -> Self {
         Self { elsewhere: Some(elsewhere).filter(|groups| groups.has_any()), ..self }
     }
 
+    pub(super) fn with_straight_paths(self) -> Self {
+        Self { straight: true, ..self }
+    }
+
     pub(super) fn finish(self, world: &WorldParts) {
         if let Some(handler) = self.rules.handler {
             self.ledgers.relay.report_forces(world, handler, &self.blows, self.rules.dt);
-            self.ledgers.relay.after_cut();
+            if self.elsewhere.is_none() {
+                self.ledgers.relay.after_cut();
+            }
         }
     }
 
@@ -127,8 +135,10 @@ impl Witness for MainWitness<'_> {
         if self.ledgers.touches.has_sleepers() {
             self.doubt_changed_sleepers(world);
         }
-        self.ledgers.sensing.before_step(world, self.rules, survey, parameters);
-        self.ledgers.unsolved.before_step(world.view(), survey);
+        if span.start == 0.0 || !self.straight {
+            self.ledgers.sensing.before_step(world, self.rules, survey, parameters);
+            self.ledgers.unsolved.before_step(world.view(), survey);
+        }
 
         let Some(handler) = self.rules.handler else { return world.step(parameters, hooks, &()) };
         let (relay, elsewhere) = (&mut self.ledgers.relay, self.elsewhere);
@@ -157,7 +167,14 @@ impl Witness for MainWitness<'_> {
             self.blows.add_step(world, |collider| Party::of(world.colliders, collider));
         }
         let Ledgers { unsolved, touches, timeline, relay, .. } = self.ledgers;
-        for hit in unsolved.after_step(world, self.rules, self.elsewhere, span) {
+        let paths = if self.straight {
+            (span.end == self.rules.dt).then_some(Span { start: 0.0, ..span })
+        } else {
+            Some(span)
+        };
+        for hit in
+            paths.map(|span| unsolved.after_step(world, self.rules, self.elsewhere, span)).unwrap_or_default()
+        {
             hit.tell(world, self.rules, touches, timeline, relay);
         }
         if self.rules.settings.events {
@@ -167,6 +184,8 @@ impl Witness for MainWitness<'_> {
         for impact in impacts {
             timeline.push_impact(span.start, *impact);
         }
-        sensing.after_step(world, self.rules, self.elsewhere, span, timeline);
+        if let Some(span) = paths {
+            sensing.after_step(world, self.rules, self.elsewhere, span, timeline);
+        }
     }
 }

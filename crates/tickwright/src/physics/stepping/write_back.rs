@@ -11,6 +11,7 @@ use super::world::{View, WorldParts};
 pub(super) struct Held {
     solver_groups: Vec<(ColliderHandle, InteractionGroups)>,
     falling_asleep: Vec<(RigidBodyHandle, LockedAxes)>,
+    frozen: Vec<(RigidBodyHandle, LockedAxes)>,
 }
 
 /// The bodies that side worlds moved: each one's state after the tick, and for how long it has then been at rest.
@@ -32,9 +33,7 @@ impl Held {
         for &handle in
             crashes.groups.iter().filter(|group| group.outcome.is_none()).flat_map(|group| &group.members)
         {
-            held.falling_asleep.push((handle, world.bodies[handle].locked_axes()));
-            world.bodies[handle].set_locked_axes(LockedAxes::all(), false);
-            world.bodies[handle].set_vels(RigidBodyVelocity::zero(), false);
+            held.falling_asleep.push((handle, freeze(&mut world.bodies[handle])));
         }
         for (state, _) in &moved.0 {
             for &handle in world.bodies[state.handle].colliders() {
@@ -45,7 +44,17 @@ impl Held {
         held
     }
 
+    /// For a tick of many steps, in which the groups' bodies would otherwise be seen where they never were.
+    pub(super) fn where_they_start(mut self, world: &mut WorldParts, moved: &Moved) -> Self {
+        let bodies = moved.0.iter().map(|(state, _)| state.handle);
+        self.frozen.extend(bodies.map(|body| (body, freeze(&mut world.bodies[body]))));
+        self
+    }
+
     pub(super) fn release(self, world: &mut WorldParts) {
+        for (handle, locked) in self.frozen {
+            world.bodies[handle].set_locked_axes(locked, false);
+        }
         for (handle, groups) in self.solver_groups {
             world.colliders[handle].set_solver_groups(groups);
         }
@@ -115,6 +124,14 @@ impl Moved {
             }
         }
     }
+}
+
+/// Gives the axes that were locked before.
+fn freeze(body: &mut RigidBody) -> LockedAxes {
+    let locked = body.locked_axes();
+    body.set_locked_axes(LockedAxes::all(), false);
+    body.set_vels(RigidBodyVelocity::zero(), false);
+    locked
 }
 
 /// How far any point of a body is from where `pose` would put it.

@@ -10,7 +10,7 @@ const STROKE: f32 = 0.1;
 pub(super) fn in_the_open(arena: &mut Arena, x: f32) {
     let kinds = [
         "stack", "stack", "pallet", "chain", "ragdoll", "flipper", "door", "table", "balls", "platform",
-        "arm",
+        "arm", "rubble",
     ];
     match arena.pick(&kinds) {
         "stack" => stack(arena, x),
@@ -39,6 +39,15 @@ pub(super) fn in_the_open(arena: &mut Arena, x: f32) {
                     dynamic(v(x - 0.7 + 0.45 * f32::from(i), radius + f32::from(i % 2) * 2.5, 0.0)),
                     ball,
                 );
+            }
+        }
+        "rubble" => {
+            // Too many to plan: a heap.
+            let (size, mass) = (arena.between(0.12, 0.22), arena.scale(1.0, 20.0));
+            for (column, row) in (0..8_u8).flat_map(|column| (0..7_u8).map(move |row| (column, row))) {
+                let place =
+                    v(x + (f32::from(column) - 3.5) * (size + 0.002), size * (0.5 + f32::from(row)), 0.0);
+                arena.add(dynamic(place), block(v(size, size, 0.5)).mass(mass));
             }
         }
         "platform" => {

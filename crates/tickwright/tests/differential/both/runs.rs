@@ -1,6 +1,6 @@
 //! Plays an arena in one way, and measures what its bodies do.
 
-use super::api::{Snapshot, Ticker, rapier::prelude::*};
+use super::api::{Report, Snapshot, Ticker, rapier::prelude::*};
 use super::arena::{Arena, Hooks, REACH, WALL};
 use tickwright::{Policy, Settings};
 
@@ -66,18 +66,31 @@ pub(super) fn run(mut arena: Arena, runner: Runner) -> Outcome {
         if runner == Runner::RapierWithCcdFlags {
             world.bodies.iter_mut().for_each(|(_, body)| body.enable_ccd(true));
         }
-        let (before, gap_before) = (energy(world, &arena.bystanders), stretch(world));
-        let was_cut = ticker.as_ref().is_some_and(|ticker| ticker.last_report().is_cut());
+        let (before, gap_before) = (energies(world, &arena.bystanders), stretch(world));
+        let last_report = ticker.as_ref().map(|ticker| ticker.last_report().clone());
         let start = matches!(runner, Runner::Ticker(_)).then(|| Ticker::default().save(world));
         match &mut ticker {
             Some(ticker) => _ = ticker.tick_with(world, &Hooks, &()),
             None => world.step_with_events(&Hooks, &()),
         }
-        let mut gain = energy(world, &arena.bystanders) - before;
+        let reports = [last_report, ticker.as_ref().map(|ticker| ticker.last_report().clone())];
+        let was_cut =
+            |body| reports.iter().flatten().any(|one| one.whole_world() || one.grouped().contains(&body));
+        // For the bodies that were cut and for the rest apart: Rapier's step may add to one what it takes from the other.
+        let gains = |world: &PhysicsWorld| {
+            let mut gains = [0.0; 2];
+            for ((body, after), (_, before)) in energies(world, &arena.bystanders).into_iter().zip(&before) {
+                gains[usize::from(was_cut(body))] += after - before;
+            }
+            gains
+        };
+        let mut gain: f32 = gains(world).iter().sum();
         if let Some(start) = start.as_ref().filter(|_| gain > 0.05) {
-            let after = |fresh| energy(&after_rapiers_step(start, fresh), &arena.bystanders);
-            gain -=
-                (after(false).min(if was_cut { after(true) } else { f32::MAX }) - before).clamp(0.0, gain);
+            let rapiers = |fresh| gains(&after_rapiers_step(start, fresh)).map(|gain| gain.max(0.0));
+            let [rest, cut] = rapiers(false);
+            let fresh =
+                if reports[0].as_ref().is_some_and(Report::is_cut) { rapiers(true)[1] } else { f32::MAX };
+            gain -= (rest + cut.min(fresh)).min(gain);
         }
         let is_driven =
             arena.driven.iter().any(|&(from, to)| (tick_of(from)..=tick_of(to) + 1).contains(&tick));
@@ -147,7 +160,7 @@ fn players<'a>(
     world.bodies.iter().filter(|(handle, body)| body.is_dynamic() && !bystanders.contains(handle))
 }
 
-fn energy(world: &PhysicsWorld, bystanders: &[RigidBodyHandle]) -> f32 {
+fn energies(world: &PhysicsWorld, bystanders: &[RigidBodyHandle]) -> Vec<(RigidBodyHandle, f32)> {
     let of = |(handle, body): (_, &RigidBody)| {
         // The velocity on a multibody's rigid body is a step old.
         let velocity = world.multibody_joints.rigid_body_link(handle).and_then(|link| {
@@ -159,7 +172,7 @@ fn energy(world: &PhysicsWorld, bystanders: &[RigidBodyHandle]) -> f32 {
         velocity.unwrap_or(*body.vels()).kinetic_energy(body.mass_properties())
             - body.mass() * body.gravity_scale() * world.gravity.dot(body.center_of_mass())
     };
-    players(world, bystanders).map(of).sum()
+    players(world, bystanders).map(|player| (player.0, of(player))).collect()
 }
 
 fn stretch(world: &PhysicsWorld) -> f32 {

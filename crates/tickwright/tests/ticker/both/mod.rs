@@ -7,6 +7,7 @@ mod edits;
 mod events;
 mod frames;
 mod handlers;
+mod heaps;
 mod hooks;
 mod impacts;
 mod joint_loads;
