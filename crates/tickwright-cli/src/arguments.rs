@@ -28,6 +28,8 @@ pub enum Command {
     SyncTest(SyncTest),
     /// Watch a scene run, and name what is wrong with it and the fix
     Doctor(Doctor),
+    /// List the pairs of layers and of bodies that cause the work of cut ticks
+    Profile(Patient),
     /// Try a scene at awkward frame rates, and with shots and shoves
     Stress(Stress),
     /// Search for the cheapest settings within limits on overlap, stretch and jitter

@@ -9,6 +9,7 @@ mod failure;
 mod frames;
 mod output;
 mod patient;
+mod profile;
 mod progress;
 mod recorder;
 mod replay;
@@ -39,6 +40,7 @@ fn main() -> ExitCode {
         Command::Replay(arguments) => replay::replay(&arguments),
         Command::SyncTest(arguments) => sync_test::sync_test(&arguments),
         Command::Doctor(arguments) => doctor::doctor(&arguments),
+        Command::Profile(arguments) => profile::profile(&arguments),
         Command::Stress(arguments) => stress::stress(&arguments),
         Command::Tune(arguments) => tune::tune(&arguments),
         Command::Report(arguments) => report::report(&arguments),

@@ -48,6 +48,7 @@ fn print(out: &mut impl Write, case: &Case, arguments: &Tune, tuned: &Tuned) -> 
             run.solver_iterations.to_string(),
             run.tolerance.to_string(),
             run.budget.to_string(),
+            run.world_budget.map_or_else(String::new, |steps| steps.to_string()),
             centimetres(run.overlap),
             centimetres(run.stretch),
             speed(run.jitter),
@@ -60,14 +61,15 @@ fn print(out: &mut impl Write, case: &Case, arguments: &Tune, tuned: &Tuned) -> 
         "solver_iterations",
         "tolerance",
         "budget",
+        "world_budget",
         "overlap",
         "stretch",
         "jitter",
         "tunnels or blows up",
         "work",
     ];
-    let mut limits: [String; 9] = Default::default();
-    (limits[4], limits[5], limits[6]) =
+    let mut limits: [String; 10] = Default::default();
+    (limits[5], limits[6], limits[7]) =
         (centimetres(arguments.max_overlap), centimetres(arguments.max_stretch), speed(arguments.max_jitter));
     let (before, after) = (column(&tuned.before), tuned.after.as_ref().map_or_else(Default::default, column));
     writeln!(out, "{}\n\n{:20}{:>13}{:>13}{:>13}", case.heading(), "", "before", "after", "limit")?;
@@ -88,7 +90,7 @@ fn print(out: &mut impl Write, case: &Case, arguments: &Tune, tuned: &Tuned) -> 
         Some(_) => {
             let done = if arguments.write { ", now written into the scene" } else { "" };
             writeln!(out, "\nThe cheapest of the {tried} settings tried{done}:\n\n[settings]")?;
-            (0..4).try_for_each(|row| writeln!(out, "{} = {}", labels[row], after[row]))
+            (0..5).try_for_each(|row| writeln!(out, "{} = {}", labels[row], after[row]))
         }
     }
 }

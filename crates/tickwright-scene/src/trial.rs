@@ -1,6 +1,8 @@
 //! The library's doctor, stress test and tuner, for a scene of either dimension.
 
-use tickwright::tuning::{Audit, Check, Doctor, Finding, Provocation, StressTest, SyncVerdict, Tuned, Tuner};
+use tickwright::tuning::{
+    Audit, Check, Doctor, Finding, Profile, Provocation, StressTest, SyncVerdict, Tuned, Tuner,
+};
 
 use crate::{Action, Body, Change, Dimensions, Error, Scene, Shape, dim2, dim3};
 
@@ -62,6 +64,11 @@ impl Trial {
     /// See [`tickwright::dim3::Trial::audit`].
     pub fn audit(&self, ticks: u64) -> Result<Audit, Error> {
         ask!(self, audit(ticks))
+    }
+
+    /// Runs `ticks`, and tells which pairs of layers and of bodies caused their work.
+    pub fn profile(&self, ticks: u64) -> Result<Profile, Error> {
+        ask!(self, profile(ticks))
     }
 
     /// See [`tickwright::dim3::Trial::stress`].

@@ -32,6 +32,13 @@ pub struct Layer {
     pub(crate) filter: u32,
 }
 
+/// The bit of its group.
+impl From<Layer> for u32 {
+    fn from(layer: Layer) -> Self {
+        layer.membership
+    }
+}
+
 impl Layers {
     /// Layers that collide with nothing yet. The first is Rapier's `GROUP_1`.
     pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Result<Self, Error> {

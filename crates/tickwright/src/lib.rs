@@ -20,8 +20,8 @@
 //! ```
 //!
 //! The features `dim3` (the default) and `dim2` give the modules of those names, which have the same items.
-//! Both can be on together, and the settings here at the root serve both. The feature `parallel` steps crash
-//! groups side by side on rayon, with the same results.
+//! Both can be on together, and the settings here at the root serve both. The feature `parallel` shares the
+//! planning and the crash groups out on rayon, with the same results.
 //!
 //! A **frame** is drawn; a **tick** is the game's fixed unit of time; a **step** is one call of the engine.
 //! A tick of one step is **calm**, and any other is **cut**. The **level** is the fixed geometry.
@@ -42,9 +42,11 @@ mod layers;
 mod material;
 mod peek;
 mod policy;
+mod reason;
 mod recording;
 mod settings;
 mod stored;
+mod threads;
 pub mod tuning;
 mod wire;
 
@@ -54,5 +56,6 @@ pub use input::{Button, Inputs};
 pub use layers::{Layer, Layers};
 pub use material::Material;
 pub use policy::Policy;
+pub use reason::Reason;
 pub use recording::Recording;
 pub use settings::{Settings, SettingsBuilder};

@@ -21,6 +21,7 @@ pub struct Settings {
     pub(crate) max_steps: u32,
     pub(crate) budget: u32,
     pub(crate) world_budget: u32,
+    pub(crate) important_layers: u32,
     pub(crate) uniform_travel: f32,
     pub(crate) uniform_max_steps: u32,
     pub(crate) events: bool,
@@ -43,6 +44,7 @@ impl Default for Settings {
             max_steps: 128,
             budget: 4096,
             world_budget: 4,
+            important_layers: 0,
             uniform_travel: 0.1,
             uniform_max_steps: 4,
             events: true,
@@ -145,6 +147,15 @@ impl SettingsBuilder {
     /// Raise it if heaps sink in, to a million to lift it; lower it if they cost too much.
     pub fn world_budget(mut self, plain_steps: u32) -> Self {
         self.0.world_budget = plain_steps;
+        self
+    }
+
+    /// The collision groups whose bodies are [important](crate::BodySettings::important): a [`Layer`](crate::Layer),
+    /// Rapier's `Group`, or their bits. Default: none.
+    ///
+    /// A collider that is in every group, as a new one is, does not count.
+    pub fn important_layers(mut self, layers: impl Into<u32>) -> Self {
+        self.0.important_layers = layers.into();
         self
     }
 

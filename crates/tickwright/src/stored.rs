@@ -14,13 +14,13 @@ pub(crate) fn check_format(format: u32, latest: u32) -> Result<(), Error> {
 
 /// Declares the stored twin of a type. The fields in braces are copied as they are, and the next is converted.
 ///
-/// The last came with format 2. It is left out while it has its default, and what is written is then format 1. Encodings
-/// that have no keys, as a snapshot's, learn from the format whether it follows.
+/// The last came with format 2. They are left out while all have their defaults, and what is written is then format 1.
+/// Encodings that have no keys, as a snapshot's, learn from the format whether they follow.
 macro_rules! stored {
     (
         $stored:ident of $live:ident { $($field:ident: $kind:ty,)* }
         $odd:ident: $odd_kind:ty = ($store:expr, $load:expr),
-        since format 2 $added:ident: $added_kind:ty,
+        since format 2 { $($added:ident: $added_kind:ty,)* }
         $check:expr
     ) => {
         #[derive(Serialize, Deserialize)]
@@ -29,8 +29,10 @@ macro_rules! stored {
             format: u32,
             $odd: $odd_kind,
             $($field: $kind,)*
-            #[serde(skip_serializing_if = "Option::is_none")]
-            $added: Option<$added_kind>,
+            $(
+                #[serde(skip_serializing_if = "Option::is_none")]
+                $added: Option<$added_kind>,
+            )*
         }
 
         impl Serialize for $stored {
@@ -41,7 +43,7 @@ macro_rules! stored {
 
         impl<'a> Deserialize<'a> for $stored {
             fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-                const KEYS: &[&str] = &["format", stringify!($odd), $(stringify!($field),)* stringify!($added)];
+                const KEYS: &[&str] = &["format", stringify!($odd), $(stringify!($field),)* $(stringify!($added),)*];
                 deserializer.deserialize_struct(stringify!($stored), KEYS, Self::default())
             }
         }
@@ -64,7 +66,7 @@ macro_rules! stored {
                     format,
                     $odd: values.next_element()?.unwrap_or(self.$odd),
                     $($field: values.next_element()?.unwrap_or(self.$field),)*
-                    $added: if format >= 2 { values.next_element()?.flatten() } else { None },
+                    $($added: if format >= 2 { values.next_element()?.flatten() } else { None },)*
                 })
             }
         }
@@ -77,9 +79,13 @@ macro_rules! stored {
 
         impl From<$live> for $stored {
             fn from(live: $live) -> Self {
-                let $added = Some(live.$added).filter(|value| *value != $live::default().$added);
-                let format = if $added.is_some() { 2 } else { 1 };
-                Self { format, $odd: $store(live.$odd), $($field: live.$field,)* $added }
+                let is_later = $(live.$added != $live::default().$added)||*;
+                Self {
+                    format: if is_later { 2 } else { 1 },
+                    $odd: $store(live.$odd),
+                    $($field: live.$field,)*
+                    $($added: is_later.then_some(live.$added),)*
+                }
             }
         }
 
@@ -88,8 +94,8 @@ macro_rules! stored {
 
             fn try_from(stored: $stored) -> Result<Self, Error> {
                 check_format(stored.format, 2)?;
-                let $added = stored.$added.unwrap_or(Self::default().$added);
-                $check(Self { $odd: $load(stored.$odd)?, $($field: stored.$field,)* $added })
+                $(let $added = stored.$added.unwrap_or(Self::default().$added);)*
+                $check(Self { $odd: $load(stored.$odd)?, $($field: stored.$field,)* $($added,)* })
             }
         }
     };
@@ -114,7 +120,10 @@ stored! {
         sleep_time: Option<f32>,
     }
     policy: String = (|policy: crate::Policy| policy.to_string(), |text: String| text.parse()),
-    since format 2 world_budget: u32,
+    since format 2 {
+        world_budget: u32,
+        important_layers: u32,
+    }
     |settings: Settings| settings.to_builder().build()
 }
 
@@ -132,6 +141,8 @@ stored! {
         |impulse: f32| (impulse != f32::INFINITY).then_some(impulse),
         |impulse: Option<f32>| Ok::<_, Error>(impulse.unwrap_or(f32::INFINITY))
     ),
-    since format 2 important: bool,
+    since format 2 {
+        important: bool,
+    }
     |settings: BodySettings| settings.check().map(|()| settings)
 }

@@ -1,4 +1,7 @@
+import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect } from "@playwright/test";
 import { test } from "./page.ts";
 import { crash, glb, gltf, heavy } from "./scenes.ts";
@@ -24,10 +27,11 @@ test("a dropped GLB runs, and so does a glTF with its buffer", async ({ site }) 
   expect((await site.colours("right")).cut).toBeGreaterThan(200);
 });
 
-test("a dropped recording plays as it was recorded", async ({ site }) => {
-  const bytes = await readFile(
-    new URL("../../../crates/tickwright/tests/netcode/fixtures/format-1-3d.twr", import.meta.url),
-  );
+test("a dropped recording plays as it was recorded", async ({ site }, testInfo) => {
+  const target = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../../target", import.meta.url));
+  const file = testInfo.outputPath("game.twr");
+  execFileSync(join(target, "release/tickwright"), ["run", "t-bone", "--record", file]);
+  const bytes = await readFile(file);
   await site.visit("tick=0");
   await site.drop({ "game.twr": bytes });
   await expect(site.scene).toHaveText("game.twr");
@@ -37,6 +41,17 @@ test("a dropped recording plays as it was recorded", async ({ site }) => {
   await expect(site.inspector("left")).toContainText(/diverges at tick \d+/);
   await site.drop({ "cut.twr": bytes.subarray(0, 30) });
   await expect(site.alert).toContainText(/cut\.twr: .*cut off/);
+});
+
+test("a recording of the first release opens, and says why it diverges", async ({ site, page }) => {
+  const fixture = "../../../crates/tickwright/tests/netcode/fixtures/format-1-3d.twr";
+  await site.visit("tick=0");
+  await site.drop({ "old.twr": await readFile(new URL(fixture, import.meta.url)) });
+  await expect(site.scene).toHaveText("old.twr");
+  await site.settled();
+  await site.slider("Tick").press("End");
+  await expect(site.inspector("right")).toContainText(/diverges at tick \d+/);
+  await expect(page.getByText("it was recorded on tickwright 0.1.0")).toBeVisible();
 });
 
 test("a bad file shows its error and leaves the scene running", async ({ site, page }) => {

@@ -131,3 +131,22 @@ fn a_built_in_scene_prints_as_a_file_to_edit() {
     assert_eq!(answer(&copy, "run scene.toml --json", 0), answer(&desk, "run sticky --json", 0));
     assert_eq!(answer(&desk, "scenes --json", 0)["scenes"][0]["name"], "head-on");
 }
+
+#[test]
+fn the_profile_names_the_pairs_that_cause_the_work() {
+    let desk = Desk::with(&format!(
+        "layer = [{{ name = {NAME} }}]
+        body = [{{ name = 'shot', ball = 0.1, velocity = [50, 0, 0], layer = {NAME} }},
+                {{ name = 'wall', kind = 'fixed', box = [0.1, 9, 9], position = [2, 0, 0] }}]"
+    ));
+    let profile = answer(&desk, "profile scene.toml --ticks 10 --json", 0);
+    assert!(profile["ticks"] == 10 && profile["cut_ticks"] == 1 && profile["layers"][0]["b"] == "(level)");
+    assert!(
+        profile["bodies"][0]["a"] == "shot"
+            && profile["bodies"][0]["b"] == "wall"
+            && profile["bodies"][0]["share"] == 1.0
+    );
+    let text = desk.call("profile scene.toml").out;
+    assert!(text.contains("shot against wall") && !text.contains('\u{1b}'), "{text}");
+    assert!(answer(&desk, "profile avalanche --ticks 90 --json", 0)["reasons"]["world_budget"].is_u64());
+}

@@ -1,8 +1,11 @@
 //! The scenes that the command, the tests and the benchmarks share.
 
 mod arcade;
+mod busy;
 mod calm;
+mod city;
 mod crashes;
+mod ragdoll;
 mod street;
 mod structures;
 mod symptoms;
@@ -36,7 +39,7 @@ const fn symptom(name: &'static str, ticks: u64, build: fn() -> Scene, about: &'
     BuiltIn { name, about, ticks, build, sound: false }
 }
 
-static ALL: [BuiltIn; 25] = [
+static ALL: [BuiltIn; 31] = [
     entry("head-on", 120, crashes::head_on, "two cars meet off centre, closing at 60 m/s"),
     entry("rear-end", 120, crashes::rear_end, "a car at 45 m/s runs into one at 10 m/s"),
     entry("t-bone", 120, crashes::t_bone, "a car at 35 m/s hits the side of one that crosses"),
@@ -62,6 +65,12 @@ static ALL: [BuiltIn; 25] = [
         "2D, in pixels: a fast ball, thin rails, bumpers and scripted flippers",
     ),
     entry("pong", 300, arcade::pong, "2D, in pixels: a rally at 60 pixels a tick, a miss and a new serve"),
+    entry("city", 180, city::city, "busy: 108 cars, with trailers, props and people, on a mesh road"),
+    entry("avalanche", 180, busy::avalanche, "busy: 400 crates, drums and balls fall in a heap"),
+    entry("demolition", 180, busy::demolition, "busy: a car at 22 m/s goes through a wall of 288 blocks"),
+    entry("ragdolls", 180, busy::ragdolls, "busy: a car at 20 m/s runs into twelve ragdolls"),
+    entry("blast", 120, busy::blast, "busy: 343 chunks are blown apart in a bunker"),
+    entry("mixer", 240, busy::mixer, "busy, 2D: a paddle stirs 480 grains"),
     symptom("jitter", 600, symptoms::jitter, "symptom: two light links shake under a heavy load"),
     symptom("tunnelling", 30, symptoms::tunnelling, "symptom: a shot passes through a plate"),
     symptom(

@@ -83,12 +83,14 @@ pub struct Layer {
     pub name: String,
     /// The layers that it collides with, or `None` for all.
     pub collides_with: Option<Vec<String>>,
+    /// Whether its bodies are [important](Body::important).
+    pub important: bool,
 }
 
 impl Layer {
     /// A layer that collides with all.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), collides_with: None }
+        Self { name: name.into(), collides_with: None, important: false }
     }
 }
 

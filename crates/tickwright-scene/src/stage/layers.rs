@@ -43,3 +43,8 @@ impl<'a> Groups<'a> {
         listed.map(|(index, _)| Group::from(1 << index)).collect()
     }
 }
+
+pub(super) fn important(scene: &Scene) -> Group {
+    let important = scene.layers.iter().enumerate().filter(|(_, layer)| layer.important);
+    important.map(|(index, _)| Group::from(1 << index)).collect()
+}

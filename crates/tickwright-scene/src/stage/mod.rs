@@ -43,7 +43,8 @@ impl Stage {
         }
         scene.check()?;
         let mut world = empty_world(&scene.settings);
-        let mut ticker = Ticker::new(scene.settings.for_ticker()?);
+        let settings = scene.settings.for_ticker()?.to_builder().important_layers(layers::important(scene));
+        let mut ticker = Ticker::new(settings.build()?);
         let mut cast = Cast::new(scene)?;
         let script = Script::new(scene, &cast);
         for body in script.present_at_start(scene.bodies.len()) {

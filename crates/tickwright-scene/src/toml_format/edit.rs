@@ -26,7 +26,11 @@ pub fn with_tuned_settings(text: &str, tuned: &Candidate) -> Result<String, Erro
         ("tolerance", number(tuned.tolerance)),
         ("budget", i64::from(tuned.budget).into()),
     ];
-    for (key, mut value) in values.into_iter().chain(ticks) {
+    let before = old.for_ticker()?;
+    let is_changed = |&steps: &u32| before.to_builder().world_budget(steps).build().as_ref() != Ok(&before);
+    let world_budget =
+        tuned.world_budget.filter(is_changed).map(|steps| ("world_budget", i64::from(steps).into()));
+    for (key, mut value) in values.into_iter().chain(world_budget).chain(ticks) {
         match settings.get_mut(key).and_then(Item::as_value_mut) {
             Some(old) => {
                 *value.decor_mut() = old.decor().clone();

@@ -58,10 +58,11 @@ fn known_format(value: Value<'_>) -> Result<(), Error> {
 }
 
 fn layer(value: Value<'_>) -> Result<Layer, Error> {
-    let table = value.table(&[&["name", "collides_with"]])?;
+    let table = value.table(&[&["name", "collides_with", "important"]])?;
     Ok(Layer {
         name: table.need("name", Value::string)?,
         collides_with: table.get("collides_with", Value::names)?,
+        important: table.get("important", Value::flag)?.unwrap_or(false),
     })
 }
 

@@ -1,7 +1,7 @@
 //! Each built-in scene shows what its line says, and the fault that it is there for.
 
-use tickwright::{Ccd, Policy};
-use tickwright_scene::{BuiltIn, Scene, Simulation, dim3, town};
+use tickwright::{Ccd, Policy, Reason};
+use tickwright_scene::{BuiltIn, Scene, Simulation, Trial, dim3, town};
 
 use crate::support::{after, position, track};
 
@@ -112,4 +112,21 @@ fn the_pinball_stays_on_its_table() {
         assert!(place[0].abs() < 250.0 && (-40.0..900.0).contains(&place[1]), "at {place:?}");
     }
     assert!(met(&scene, "rails") > 3);
+}
+
+#[test]
+fn busy_scenes_keep_to_the_budget_and_neither_leak_nor_gain_energy() {
+    for built_in in BuiltIn::all().iter().filter(|built_in| built_in.about().starts_with("busy")) {
+        let (name, scene) = (built_in.name(), built_in.scene());
+        let unstepped = Simulation::new(&scene).unwrap();
+        let at_first = unstepped.state().deepest_overlap().map_or(0.0, |overlap| overlap.depth);
+        assert!(at_first < 0.02, "{name} starts {at_first} m deep");
+        let (trial, ticks) = (Trial::new(&scene).unwrap(), scene.settings.length());
+        let (profile, audit) = (trial.profile(ticks).unwrap(), trial.audit(ticks).unwrap());
+        assert!(
+            profile.reasons.contains_key(&Reason::WorldBudget) && profile.cost < 4.0,
+            "{name}: {profile:?}"
+        );
+        assert!(audit.leaks.is_empty() && audit.energy_gain.is_none(), "{name}: {audit:?}");
+    }
 }

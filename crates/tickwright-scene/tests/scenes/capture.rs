@@ -98,3 +98,15 @@ fn it_says_what_it_left_out() {
     let capsule = copy.world.colliders.iter().next().unwrap().1.compute_aabb().extents();
     assert!(capsule.distance(Vector::new(2.4, 0.4, 0.4)) < 1e-4 && copy.world.impulse_joints.len() == 1);
 }
+
+#[test]
+fn important_bodies_and_layers_and_the_world_budget_are_captured() {
+    let scene = "format = 1
+settings = { world_budget = 9 }
+layer = [{ name = 'props' }, { name = 'cars', important = true }]
+body = [{ name = 'car', ball = 1, layer = 'cars' }, { name = 'prop', ball = 1, position = [5, 0, 0], layer = 'props', important = true }]";
+    let scene = Scene::from_toml(scene).unwrap();
+    let wanted = tickwright::Settings::builder().hz(60.0).world_budget(9).important_layers(Group::GROUP_2);
+    assert_eq!(*dim3::Stage::new(&scene).unwrap().ticker.settings(), wanted.build().unwrap());
+    follows!(dim3, scene);
+}

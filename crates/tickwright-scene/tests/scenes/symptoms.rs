@@ -26,7 +26,10 @@ fn seconds(scene: &Scene, seconds: f64) -> Simulation {
 
 #[test]
 fn the_sound_scenes_are_clean() {
-    for built_in in BuiltIn::all().iter().filter(|built_in| built_in.is_sound()) {
+    // The busy ones are past the budget on purpose, and have a test of their own.
+    for built_in in
+        BuiltIn::all().iter().filter(|built_in| built_in.is_sound() && !built_in.about().starts_with("busy"))
+    {
         let scene = if built_in.name() == "town" { tickwright_scene::town(40, 3) } else { built_in.scene() };
         let found = Trial::new(&scene).unwrap().doctor(&Doctor::default()).unwrap();
         assert!(

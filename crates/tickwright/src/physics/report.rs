@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::dim::rapier::prelude::RigidBodyHandle;
 use super::events::KEPT;
 use super::{Event, Party};
+use crate::reason::{Reason, Reasons};
 
 /// A pair that closed faster than one step could hold.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,7 +21,7 @@ pub struct Cut {
     pub closing_speed: f32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Facts {
     pub(super) tick: u64,
     pub(super) steps: u32,
@@ -31,6 +32,40 @@ pub(super) struct Facts {
     pub(super) grouped: Vec<RigidBodyHandle>,
     pub(super) not_finite: Vec<RigidBodyHandle>,
     pub(super) events: Vec<Event>,
+    #[serde(skip)]
+    pub(super) reasons: Reasons,
+    /// How many bodies were awake, which is what a plain step costs in the units of `charges`.
+    #[serde(skip)]
+    pub(super) awake: usize,
+    /// The work beyond that step.
+    #[serde(skip)]
+    pub(super) work: f32,
+    #[serde(skip)]
+    pub(super) charges: Vec<Charge>,
+}
+
+/// By what is stored, so that a report which was read from a snapshot's bytes equals the one that was written.
+impl PartialEq for Facts {
+    fn eq(&self, other: &Self) -> bool {
+        let numbers = |one: &Self| (one.tick, one.steps, one.capped, one.whole_world, one.replay);
+        numbers(self) == numbers(other)
+            && (&self.cuts, &self.grouped) == (&other.cuts, &other.grouped)
+            && (&self.not_finite, &self.events) == (&other.not_finite, &other.events)
+    }
+}
+
+/// A pair's share of the work that a tick took beyond one step. Where only joints asked for steps, it is one side twice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Charge {
+    pub(super) pair: [Party; 2],
+    pub(super) work: f32,
+}
+
+impl Facts {
+    pub(super) fn cap(&mut self, reason: Reason) {
+        self.capped = true;
+        self.reasons.add(reason);
+    }
 }
 
 /// What one tick did. It borrows nothing, and is cheap to clone.
@@ -71,10 +106,20 @@ impl Report {
         self.0.capped
     }
 
-    /// Whether every body took the extra steps. Under the local policy that happens for a heap past the
+    /// Whether every body took the extra steps, or a heap's extra solver passes. Under the local policy that happens for a heap past the
     /// `world_budget`, when the tick is [`capped`](Self::capped) too, and for a crash with a multibody.
     pub fn whole_world(&self) -> bool {
         self.0.whole_world
+    }
+
+    /// Why the tick was [`capped`](Self::capped) or took the [`whole_world`](Self::whole_world). There are none if it did
+    /// neither, or if this report was read from a snapshot's bytes.
+    pub fn reasons(&self) -> impl Iterator<Item = Reason> + use<> {
+        self.0.reasons.iter()
+    }
+
+    pub(super) fn facts(&self) -> &Facts {
+        &self.0
     }
 
     /// Whether the tick had run before, and was [rolled back](super::Ticker::roll_back).
@@ -102,6 +147,8 @@ impl Report {
         }
         let facts = Arc::make_mut(&mut self.0);
         (facts.tick, facts.steps, facts.capped, facts.whole_world) = (tick, 1, false, false);
+        (facts.reasons, facts.work) = (Reasons::default(), 0.0);
+        facts.charges.clear();
         facts.cuts.clear();
         facts.grouped.clear();
         facts.not_finite.clear();

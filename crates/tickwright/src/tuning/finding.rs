@@ -59,6 +59,8 @@ rules! {
     NoMass = "no-mass",
     /// A body goes in at one side of the level, and comes out at the other.
     ThroughTheLevel = "through-the-level",
+    /// Cut ticks cost much, and one kind of pair causes most of that.
+    CostlyCuts = "costly-cuts",
 }
 
 impl Rule {

@@ -3,12 +3,14 @@
 
 mod audit;
 mod finding;
+mod profile;
 mod stress;
 mod sync_test;
 mod tuner;
 
 pub use audit::{Audit, EnergyGain, Leak};
 pub use finding::{Doctor, Finding, Rule, Severity};
+pub use profile::{Cause, Profile};
 pub use stress::{Check, Provocation, StressTest, Verdict};
 pub use sync_test::{Desync, SyncVerdict};
 pub use tuner::{Candidate, Tuned, Tuner};

@@ -68,7 +68,7 @@ impl Tuner {
     }
 }
 
-/// The four settings that the tuner searches, and how a run with them went.
+/// The settings that the tuner searches, and how a run with them went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Candidate {
@@ -80,6 +80,8 @@ pub struct Candidate {
     pub tolerance: f32,
     /// In bodies times steps.
     pub budget: u32,
+    /// In plain steps. With `None`, the setting stays as it is.
+    pub world_budget: Option<u32>,
     /// The deepest overlap, in metres.
     pub overlap: f32,
     /// The widest gap in a joint, in metres.
@@ -95,10 +97,11 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// `settings`, with these four in place of their own.
+    /// `settings`, with these in place of their own.
     pub fn apply_to(&self, settings: &Settings) -> Result<Settings, Error> {
         let builder = settings.to_builder().hz(self.hz).solver_iterations(self.solver_iterations);
-        builder.tolerance(self.tolerance).budget(self.budget).build()
+        let world_budget = self.world_budget.unwrap_or(settings.world_budget);
+        builder.tolerance(self.tolerance).budget(self.budget).world_budget(world_budget).build()
     }
 }
 

@@ -39,8 +39,10 @@ fn format_1_keeps_its_meaning() {
 #[test]
 fn format_2_keeps_its_meaning() {
     let stored: Value = serde_json::from_str(include_str!("settings-2.json")).unwrap();
-    let both =
-        (Settings::builder().world_budget(9).build().unwrap(), BodySettings::default().important(true));
+    let both = (
+        Settings::builder().world_budget(9).important_layers(6_u32).build().unwrap(),
+        BodySettings::default().important(true),
+    );
     assert_eq!(both, from_value(json!([stored["settings"], stored["body"]])).unwrap());
     let written = to_value(&both).unwrap();
     assert_eq!([&written[0]["format"], &written[1]["format"]], [2, 2]);

@@ -38,7 +38,7 @@ pub fn capture_named(
     let world = copy.world();
     let mut losses = Losses::default();
     let layering = Layering::of(world);
-    let mut scene = Scene { layers: layering.layers(), ..Scene::default() };
+    let mut scene = Scene { layers: layering.layers(settings::important_layers(ticker)), ..Scene::default() };
     settings::describe(world, ticker, &mut scene, &mut losses);
 
     let mut taken = HashSet::new();

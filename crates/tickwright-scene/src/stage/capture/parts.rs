@@ -26,8 +26,10 @@ impl Layering {
         }
     }
 
-    pub fn layers(&self) -> Vec<Layer> {
-        self.names(Group::ALL).into_iter().map(Layer::new).collect()
+    pub fn layers(&self, important: Group) -> Vec<Layer> {
+        let important = self.names(important);
+        let layer = |name| Layer { important: important.contains(&name), ..Layer::new(name) };
+        self.names(Group::ALL).into_iter().map(layer).collect()
     }
 
     fn names(&self, mask: Group) -> Vec<String> {

@@ -1,6 +1,6 @@
 use serde::Deserialize;
 
-use super::{IntegrationParameters, Losses, PhysicsWorld, Ticker, space, stored};
+use super::{Group, IntegrationParameters, Losses, PhysicsWorld, Ticker, space, stored};
 use crate::{Scene, SceneSettings};
 
 #[derive(Deserialize)]
@@ -9,6 +9,7 @@ struct Own {
     max_steps: u32,
     budget: u32,
     world_budget: Option<u32>,
+    important_layers: Option<u32>,
     uniform_travel: f32,
     uniform_max_steps: u32,
     max_ticks_per_frame: u32,
@@ -16,6 +17,18 @@ struct Own {
     max_spin: Option<f32>,
     sleep_speed: Option<f32>,
     sleep_time: Option<f32>,
+}
+
+pub(super) fn important_layers(ticker: &Ticker) -> Group {
+    stored::<Own>(ticker.settings()).important_layers.unwrap_or(0).into()
+}
+
+/// The stored form of the defaults lacks this key.
+fn is_usual_world_budget(steps: u32) -> bool {
+    tickwright::Settings::builder()
+        .world_budget(steps)
+        .build()
+        .is_ok_and(|with| with == tickwright::Settings::default())
 }
 
 pub(super) fn describe(world: &PhysicsWorld, ticker: &Ticker, scene: &mut Scene, losses: &mut Losses) {
@@ -41,7 +54,7 @@ pub(super) fn describe(world: &PhysicsWorld, ticker: &Ticker, scene: &mut Scene,
         tolerance: changed!(own, usual, tolerance),
         max_steps: changed!(own, usual, max_steps),
         budget: changed!(own, usual, budget),
-        world_budget: own.world_budget,
+        world_budget: own.world_budget.filter(|&steps| !is_usual_world_budget(steps)),
         uniform_travel: changed!(own, usual, uniform_travel),
         uniform_max_steps: changed!(own, usual, uniform_max_steps),
         max_ticks_per_frame: changed!(own, usual, max_ticks_per_frame),

@@ -18,6 +18,7 @@ pub(crate) fn write(scene: &Scene) -> String {
         scene.layers.iter().map(|layer| {
             let mut keys = Keys::default();
             keys.put("name", &layer.name).some("collides_with", layer.collides_with.as_deref(), names);
+            keys.unless("important", layer.important, false, Value::from);
             keys
         }),
     );

@@ -1,5 +1,6 @@
 //! The doctor: it looks at a world, then watches a copy of it run.
 
+mod cost;
 mod energy;
 mod falls;
 mod layers;
@@ -31,7 +32,7 @@ impl Trial {
         doctor.check()?;
         let mut take = self.take().checked()?;
         let overlaps = Overlaps::new(&take);
-        let mut watchers: [Box<dyn Watcher>; 8] = [
+        let mut watchers: [Box<dyn Watcher>; 9] = [
             Box::new(numbers::Numbers::new(&take)),
             Box::new(layers::Groups::new(&take, &self.layer_names)),
             Box::new(speed::Speed::new(&take)),
@@ -40,6 +41,7 @@ impl Trial {
             Box::new(rest::Rest::default()),
             Box::new(Leaks::default()),
             Box::new(falls::Falls::new(&take)),
+            Box::new(cost::Cost::new(&self.layer_names)),
         ];
         let ticks = take.ticks_in(doctor.seconds);
         for tick in 1..=ticks {

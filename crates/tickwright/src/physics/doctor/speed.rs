@@ -5,6 +5,7 @@ use super::dim::rapier::prelude::*;
 use super::trial::{Hazard, Hazards, length, size};
 use super::{Finding, Overlaps, Report, Take, Watcher};
 use crate::Policy;
+use crate::reason::{Reason, Reasons};
 use crate::tuning::{Rule, Severity};
 
 /// Overlap is measured after this many capped ticks at most, since that costs a step.
@@ -16,6 +17,7 @@ pub(super) struct Speed {
     flagged: Map<RigidBodyHandle, f32>,
     overlaps: Overlaps,
     capped: u32,
+    reasons: Reasons,
     fastest_capped: Option<[Party; 2]>,
     deepest_capped: Option<Overlap>,
     /// Whether a dynamic body has touched or been jointed to another, which more steps may be meant for.
@@ -29,6 +31,7 @@ impl Speed {
             flagged: Map::default(),
             overlaps: Overlaps::new(take),
             capped: 0,
+            reasons: Reasons::default(),
             fastest_capped: None,
             deepest_capped: None,
             loaded: false,
@@ -80,15 +83,22 @@ impl Speed {
             }
             None => "nothing was seen to sink in".into(),
         };
+        let cure = |reason| match reason {
+            Reason::WorldBudget => Some(format!(
+                "mark the bodies that players watch as important, or raise world_budget from {}",
+                settings.world_budget
+            )),
+            Reason::Budget => Some(format!("raise budget from {}", settings.budget)),
+            Reason::MaxSteps => Some(format!("raise max_steps from {}", settings.max_steps)),
+            Reason::Multibody => Some("use impulse joints in place of multibodies".into()),
+            Reason::SoftBody => Some("keep what hits soft bodies slow, with max_speed".into()),
+            Reason::Policy => None,
+        };
         let fix = match settings.policy {
             Policy::Uniform => {
                 format!("raise uniform_max_steps from {}, or set policy to local", settings.uniform_max_steps)
             }
-            Policy::Local => {
-                let (steps, group, world) = (settings.max_steps, settings.budget, settings.world_budget);
-                format!("raise world_budget from {world}, max_steps from {steps} and budget from {group}")
-            }
-            _ => format!("raise max_steps from {}", settings.max_steps),
+            _ => self.reasons.iter().filter_map(cure).collect::<Vec<_>>().join(", and "),
         };
         (self.capped > 0).then(|| Finding {
             rule: Rule::StepCapReached,
@@ -123,6 +133,7 @@ impl Watcher for Speed {
             return;
         }
         self.capped += 1;
+        report.reasons().for_each(|reason| self.reasons.add(reason));
         let fastest = report.cuts().iter().max_by(|a, b| a.closing_speed.total_cmp(&b.closing_speed));
         self.fastest_capped = self.fastest_capped.or(fastest.map(|cut| [cut.a, cut.b]));
         if self.capped <= MEASURED {

@@ -28,7 +28,7 @@ impl Party {
         Self { body: colliders[collider].parent(), collider }
     }
 
-    pub(super) fn owner(self) -> Owner {
+    pub(crate) fn owner(self) -> Owner {
         let (index, generation) =
             self.body.map_or(self.collider.into_raw_parts(), RigidBodyHandle::into_raw_parts);
         Owner(u64::from(self.body.is_none()) << 63 | u64::from(index) << 32 | u64::from(generation))

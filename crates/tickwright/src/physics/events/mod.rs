@@ -9,6 +9,7 @@ mod touches;
 
 use super::{Map, dim, planner, survey, world};
 
+pub(super) use event::Owner;
 pub use event::{Event, EventKind, Party};
 pub use touches::Touch;
 

@@ -171,6 +171,11 @@ impl<'a> Mover<'a> {
         self.spin_rate
     }
 
+    /// The fastest that its spin moves any point of its surface.
+    pub(crate) fn swing(&self) -> f32 {
+        self.spin_rate * self.arm
+    }
+
     pub(crate) fn pose_at(&self, time: f32) -> Pose {
         self.motion.carry(&self.pose, time)
     }

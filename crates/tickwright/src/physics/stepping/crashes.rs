@@ -1,23 +1,30 @@
 //! Gathers the bodies of each crash into a group that touches nothing that moves outside it.
 
 use super::Map;
-use super::budget::{Budget, is_exempt};
+use super::budget::Budget;
 use super::dim::rapier::prelude::*;
+use super::fast_pairs::FastPair;
 use super::planner;
 use super::rules::Rules;
 use super::side_world::Outcome;
 use super::survey::{Survey, collide};
 use super::world::View;
-use crate::Settings;
+use crate::{Reason, Settings};
 
 #[derive(Clone, Default)]
 pub(super) struct Group {
     /// Dynamic bodies, which are this group's alone. None once it has merged into another.
     pub(super) members: Vec<RigidBodyHandle>,
+    /// The body that it was made for.
+    pub(super) first: Option<RigidBodyHandle>,
     /// Colliders of the level and of kinematic bodies. Nothing moves them, so groups can share them.
     pub(super) scenery: Vec<ColliderHandle>,
     /// Whether it has a fast pair, and not only stiff joints.
     pub(super) crashing: bool,
+    /// Whether one of them is to be planned, or it has stiff or strained joints. If not, it takes equal steps.
+    pub(super) planned: bool,
+    /// Its fast pairs that the world's budget does not let be planned.
+    pub(super) rough: Vec<FastPair>,
     /// The longest that its first step may be, where the main world's step missed an impact.
     pub(super) first_step: Option<f32>,
     /// Whether the main world's step pulled its joints apart.
@@ -29,6 +36,10 @@ pub(super) struct Group {
     pub(super) runs: u32,
     /// Steps in all its runs.
     pub(super) steps: u32,
+    /// The work of all its runs.
+    pub(super) work: f32,
+    /// What bounded its last run.
+    pub(super) limit: Option<Reason>,
     /// `None` until it has run as it now stands.
     pub(super) outcome: Option<Outcome>,
 }
@@ -45,7 +56,7 @@ pub(super) struct Crashes {
     pub(super) groups: Vec<Group>,
     owners: Map<RigidBodyHandle, usize>,
     near: Vec<ColliderHandle>,
-    largest: usize,
+    pub(super) budget: Budget,
 }
 
 /// A surveyed world at the start of a tick.
@@ -58,7 +69,7 @@ pub(super) struct Start<'a> {
 
 impl Crashes {
     pub(super) fn new(budget: Budget) -> Self {
-        Self { groups: Vec::new(), owners: Map::default(), near: Vec::new(), largest: budget.largest_group() }
+        Self { groups: Vec::new(), owners: Map::default(), near: Vec::new(), budget }
     }
 
     pub(super) fn group_of(&self, body: Option<RigidBodyHandle>) -> Option<usize> {
@@ -126,8 +137,8 @@ impl Crashes {
         while let Some(&(body, margin)) = queue.get(next) {
             next += 1;
             let Group { members, exempt, overgrown, .. } = &mut self.groups[group];
-            *exempt = *exempt || is_exempt(start.world, start.rules, body);
-            *overgrown |= !*exempt && members.len() > self.largest;
+            *exempt = *exempt || self.budget.exempts(start.world, start.rules, body);
+            *overgrown |= !*exempt && members.len() > self.budget.largest_group();
             if *overgrown {
                 break;
             }
@@ -198,6 +209,7 @@ impl Crashes {
             Some(owner) => *group = self.merge(*group, owner),
             None => {
                 self.owners.insert(body, *group);
+                self.groups[*group].first.get_or_insert(body);
                 self.groups[*group].members.push(body);
                 self.groups[*group].outcome = None;
                 queue.push((body, margin));
@@ -218,6 +230,9 @@ impl Crashes {
         group.members.extend(gone.members);
         group.scenery.extend(gone.scenery);
         group.crashing |= gone.crashing;
+        group.planned |= gone.planned;
+        group.rough.extend(gone.rough);
+        group.work += gone.work;
         group.strained |= gone.strained;
         group.exempt |= gone.exempt;
         // What an unfinished group lacks is found as it runs.

@@ -5,6 +5,15 @@ use super::events::Relay;
 use super::stale_contacts::{forget_contacts, touching};
 use super::survey::{changed_colliders, id, is_reshaped, reweighed_bodies};
 use super::world::{WorldParts, is_live};
+use crate::peek;
+
+/// A joint's edit wakes its bodies only as Rapier's step begins, and the plan must know of them. This is that very call.
+pub(super) fn wake_jointed(world: &mut WorldParts) {
+    let WorldParts { impulse_joints, islands, bodies, .. } = world;
+    peek::handles(&**impulse_joints, "to_wake_up", &mut |index, generation| {
+        islands.wake_up(bodies, RigidBodyHandle::from_raw_parts(index, generation), true);
+    });
+}
 
 /// The plan turns each body about its centre of mass, which Rapier would only work out in the step.
 pub(super) fn update_masses(world: &mut WorldParts) {

@@ -40,7 +40,7 @@ pub(super) fn find_fast(
             && planner::plainly_calm(a, b, rules.limits, time)
     };
     survey.visit_pairs(world, calm, |pair, [a, b]| {
-        if rules.is_solid(world, pair) {
+        if rules.may_cut(world, pair) {
             found.spin_rate = found.spin_rate.max(a.spin_rate()).max(b.spin_rate());
             found.custom_shape |= planner::has_custom_pieces(a, b, time, rules.limits.prediction);
             let stride = if passing.contains(&pair) {

@@ -3,14 +3,20 @@
 //! The plan knows velocities, gravity and forces. A motor, a spring, a joint or a push can add any speed within the
 //! step. So each body that ends off its forecast is swept along the way that it really went.
 
+use super::budget::is_rough;
 use super::dim::{self, rapier::prelude::*};
 use super::fast_pairs::FastPair;
 use super::planner::{self, Key, Path};
+use super::pushes::is_let_through;
 use super::rules::Rules;
 use super::step_count::StepCount;
 use super::strain::{Joints, strained_bodies};
 use super::survey::{self, MAX_TURN, id, overlapping, stirred_bodies};
 use super::world::{View, WorldParts, collider_pose};
+use crate::threads;
+
+/// The fewest bodies that are worth a thread.
+const GRAIN: usize = 256;
 
 /// A body as it was when it was last seen before a step.
 #[derive(Clone, Copy, Default)]
@@ -20,6 +26,8 @@ struct Start {
     velocity: RigidBodyVelocity<f32>,
     /// The step that it was awake before, if it was.
     awake_at: Option<u32>,
+    /// Whether it is to be swept even if it ends on its forecast.
+    doubted: bool,
 }
 
 /// Where each body started the step. A sleeper may be woken within a step, so its entry is kept from when it last
@@ -30,6 +38,8 @@ pub(super) struct Forecast {
     step: u32,
     /// By a body's place in its set.
     starts: Vec<Start>,
+    /// A buffer for the search of assemblies.
+    seen: Vec<bool>,
 }
 
 /// What the check of a step found.
@@ -44,6 +54,11 @@ pub(super) struct Findings {
 }
 
 impl Findings {
+    fn append(&mut self, other: Self) {
+        self.missed.extend(other.missed);
+        self.sensed.extend(other.sensed);
+    }
+
     /// Whether the step must be taken again.
     pub(super) fn is_bad(&self) -> bool {
         !(self.missed.is_empty() && self.strained.is_empty())
@@ -61,12 +76,23 @@ impl Forecast {
                 self.starts.resize(place + 1, Start::default());
             }
             let awake_at = (!body.is_sleeping()).then_some(self.step);
-            self.starts[place] = Start { handle, pose: *body.position(), velocity: *body.vels(), awake_at };
+            self.starts[place] =
+                Start { handle, pose: *body.position(), velocity: *body.vels(), awake_at, doubted: false };
         };
         if follows {
             stirred_bodies(world.view(), note);
         } else {
             world.bodies.iter().for_each(|(handle, body)| note(handle, body));
+        }
+    }
+
+    /// Has the check sweep these pairs' bodies, of which the plan made no exact forecast.
+    pub(super) fn doubt(&mut self, world: View, pairs: &[[ColliderHandle; 2]]) {
+        for body in pairs.iter().flatten().filter_map(|&one| world.dynamic_parent(one)) {
+            self.starts
+                .get_mut(body.into_raw_parts().0 as usize)
+                .into_iter()
+                .for_each(|start| start.doubted = true);
         }
     }
 
@@ -77,6 +103,20 @@ impl Forecast {
         Some((start.pose, if has_slept { RigidBodyVelocity::zero() } else { start.velocity }))
     }
 
+    /// By how much the velocities of these bodies have changed since before the last step that was checked.
+    pub(super) fn changes(
+        &self,
+        world: View,
+        bodies: impl Iterator<Item = RigidBodyHandle>,
+    ) -> Vec<(RigidBodyHandle, RigidBodyVelocity<f32>)> {
+        let change =
+            |handle: RigidBodyHandle| Some((handle, *world.bodies[handle].vels() - self.start(handle)?.1));
+        bodies
+            .filter(|&handle| world.bodies[handle].is_dynamic() && world.bodies[handle].is_enabled())
+            .filter_map(change)
+            .collect()
+    }
+
     pub(super) fn start_pose(&self, world: View, handle: RigidBodyHandle) -> Pose {
         let body = &world.bodies[handle];
         let start = self.start(handle).filter(|_| !body.is_fixed() && !body.is_sleeping());
@@ -85,28 +125,40 @@ impl Forecast {
 
     /// Checks the step of `time` that the world has just taken, but for the bodies that are `excused`.
     pub(super) fn check(
-        &self,
-        world: View,
+        &mut self,
+        parts: &WorldParts,
         rules: Rules,
         time: f32,
         joints: Joints,
-        excused: impl Fn(RigidBodyHandle) -> bool,
+        excused: impl Fn(RigidBodyHandle) -> bool + Sync,
     ) -> Findings {
-        let mut findings = Findings {
-            strained: strained_bodies(world, rules, self, joints, &excused),
-            ..Findings::default()
-        };
-        for handle in world.islands.active_bodies() {
+        let (world, narrow_phase) = (parts.view(), &*parts.narrow_phase);
+        let mut seen = std::mem::take(&mut self.seen);
+        let strained = strained_bodies(world, rules, self, (joints, &mut seen), &excused);
+        self.seen = seen;
+        let mut findings = Findings { strained, ..Findings::default() };
+        let check = |&handle: &RigidBodyHandle, findings: &mut Findings| {
             let body = &world.bodies[handle];
             if body.is_dynamic()
-                && self.start(handle).is_some_and(|start| is_off_course(body, start, rules, time))
+                && self.start(handle).is_some_and(|start| {
+                    self.starts[handle.into_raw_parts().0 as usize].doubted
+                        || is_off_course(body, start, rules, time)
+                })
                 && !excused(handle)
             {
                 for &collider in body.colliders() {
-                    self.sweep(world, rules, time, collider, &excused, &mut findings);
+                    self.sweep((world, narrow_phase), rules, time, collider, (joints, &excused), findings);
                 }
             }
-        }
+        };
+        let awake = world.islands.active_bodies();
+        threads::gather(
+            awake,
+            (world.islands.num_active_bodies(), GRAIN),
+            &mut findings,
+            check,
+            Findings::append,
+        );
         findings.missed.sort_unstable_by_key(|missed| missed.pair.map(id));
         findings.missed.dedup_by_key(|missed| missed.pair);
         findings
@@ -114,11 +166,11 @@ impl Forecast {
 
     fn sweep(
         &self,
-        world: View,
+        (world, narrow_phase): (View, &NarrowPhase),
         rules: Rules,
         time: f32,
         collider: ColliderHandle,
-        excused: impl Fn(RigidBodyHandle) -> bool,
+        (joints, excused): (Joints, impl Fn(RigidBodyHandle) -> bool),
         findings: &mut Findings,
     ) {
         let Some(keys) = self.keys(world, collider, time) else { return };
@@ -131,14 +183,17 @@ impl Forecast {
             if pair.iter().any(|&one| world.colliders[one].is_sensor()) {
                 findings.sensed.push([(collider, keys[0].1), (other, other_keys[0].1)]);
             } else if !world.colliders[other].parent().is_some_and(&excused)
-                && rules.is_solid(world, pair)
+                && rules.may_cut(world, pair)
+                && !is_let_through(world, narrow_phase, pair)
                 && let Some(other_path) = survey::path(world, other, &other_keys)
                 // The tree's boxes have slack that depends on history.
                 && ends_within(other_path, &around)
             {
                 let paths = if pair[0] == collider { [path, other_path] } else { [other_path, path] };
+                let is_rough = joints == Joints::FlungWithoutLimbs && is_rough(world, rules, pair);
+                let limits = if is_rough { rules.limb_limits() } else { rules.limits };
                 for leg in paths[0].legs(paths[1]) {
-                    let stride = planner::sinking(&leg.movers[0], &leg.movers[1], rules.limits, time);
+                    let stride = planner::sinking(&leg.movers[0], &leg.movers[1], limits, time);
                     findings.missed.extend(stride.map(|stride| FastPair { pair, stride }));
                 }
             }

@@ -1,13 +1,17 @@
 //! Runs each crash group in its side world, until no body has left what its group holds.
 
+use super::assemblies::is_jointed;
+use super::budget::side_work;
 use super::crashes::{Crashes, Group, Start};
 use super::dim::rapier::prelude::*;
 use super::dispatcher::SharedNarrowPhase;
 use super::escapes::{self, Escape};
 use super::heap::{Heap, most_steps};
+use super::side_world::Bounds;
 use super::survey::id;
 use super::world::WorldParts;
 use super::{Map, side_world, write_back};
+use crate::reason::{Reason, Reasons};
 
 /// How often a group may grow and run again.
 const MAX_RUNS: u32 = 6;
@@ -18,10 +22,13 @@ const RUNS_FOR_THE_LEVEL: u32 = 2;
 /// A run may take this many steps whatever the budget, or it would do little better than a calm tick.
 const MIN_STEPS: u32 = 3;
 
+/// A planned crash of no more bodies than this is bounded by its own budget alone, and not by the world's.
+const FEW_BODIES: usize = 16;
+
 /// A group can't be copied. The world has not been changed.
 pub(super) struct Uncopyable;
 
-/// Runs every group, and grows and reruns those that a body left. Gives whether one could not be rerun.
+/// Runs every group, and grows and reruns those that a body left. Gives why any could not be rerun.
 ///
 /// A group that grows too large is left to the `heap`, and so is one that can't be copied if it `may_dissolve`. In a
 /// world with a soft body, that one is left to Rapier's step as it is.
@@ -33,14 +40,14 @@ pub(super) fn run(
     heap: &mut Heap,
     may_dissolve: bool,
     sensed: &mut Vec<[ColliderHandle; 2]>,
-) -> Result<bool, Uncopyable> {
+) -> Result<Reasons, Uncopyable> {
     let settings = start.rules.settings;
     let mut stiff = Map::<_, u32>::default();
     for (body, steps) in start.rules.overrides.stiff(start.world) {
         let most = stiff.entry(body).or_default();
         *most = steps.max(*most);
     }
-    let mut capped = false;
+    let mut capped = Reasons::default();
     loop {
         for index in 0..crashes.groups.len() {
             let group = &mut crashes.groups[index];
@@ -54,14 +61,34 @@ pub(super) fn run(
                 if !(group.overgrown || may_dissolve) {
                     return Err(Uncopyable);
                 }
-                let (is_heap, bodies) =
-                    (group.overgrown || world.soft_bodies.is_empty(), crashes.dissolve(index));
-                capped = true;
-                if is_heap {
+                let reason = match (group.overgrown, world.soft_bodies.is_empty()) {
+                    (true, _) => Reason::WorldBudget,
+                    (false, true) => Reason::Multibody,
+                    (false, false) => Reason::SoftBody,
+                };
+                let bodies = crashes.dissolve(index);
+                capped.add(reason);
+                if reason != Reason::SoftBody {
                     heap.add(most_steps(start.rules), bodies);
+                    heap.reasons.add(reason);
                 }
             }
         }
+        if may_dissolve && heap.steps == most_steps(start.rules) {
+            join_the_heap(start, crashes, heap);
+        }
+        let is_bounded = |group: &Group| {
+            !group.exempt && (group.members.len() > FEW_BODIES || !group.rough.is_empty() || group.strained)
+        };
+        let bounded = crashes.groups.iter().filter(|group| is_bounded(group));
+        let share = crashes.budget.share(bounded.map(|group| group.members.len()).sum());
+        let allowance = |group: &Group| {
+            if is_bounded(group) {
+                share - group.work / side_work(group.members.len(), 0.0)
+            } else {
+                f32::INFINITY
+            }
+        };
         let just_run: Vec<_> = crashes.groups.iter().map(|group| group.outcome.is_none()).collect();
         let mut due: Vec<&mut Group> = crashes
             .groups
@@ -71,13 +98,17 @@ pub(super) fn run(
         due.retain(|group| !write_back::is_falling_asleep(start.world, group));
         for_each(&mut due, |group| {
             let least = group.members.iter().filter_map(|body| stiff.get(body).copied()).max().unwrap_or(1);
-            let outcome = side_world::run(
-                start,
-                narrow_phase,
-                group,
-                least,
-                group.steps_left(settings).max(MIN_STEPS).min(settings.max_steps),
-            );
+            let (most, allowance) =
+                (group.steps_left(settings).max(MIN_STEPS).min(settings.max_steps), allowance(group));
+            let outcome = side_world::run(start, narrow_phase, group, Bounds { least, most, allowance });
+            group.work += side_work(group.members.len(), outcome.run.cost);
+            group.limit = outcome.run.capped.then_some(if outcome.run.cost > allowance || !group.planned {
+                Reason::WorldBudget
+            } else if most < settings.max_steps {
+                Reason::Budget
+            } else {
+                Reason::MaxSteps
+            });
             (group.runs, group.steps) = (group.runs + 1, group.steps + outcome.run.steps);
             group.outcome = Some(outcome);
         });
@@ -87,8 +118,8 @@ pub(super) fn run(
                 .group_of(start.world.colliders[collider].parent())
                 .map(|group| &crashes.groups[group])
                 .is_none_or(|group| {
-                    group.runs < MAX_RUNS
-                        && (group.steps_left(settings) >= MIN_STEPS || (deep && group.runs < 2))
+                    let has_steps = group.steps_left(settings) >= MIN_STEPS && allowance(group) > 0.0;
+                    group.runs < MAX_RUNS && (has_steps || (deep && group.runs < 2))
                 })
         };
         let mut escapes = escapes::find(start, crashes, &just_run, sensed);
@@ -109,12 +140,28 @@ pub(super) fn run(
             let farthest = crashes.groups[group].outcome.as_ref().map_or(0.0, side_world::Outcome::farthest);
             crashes.take_in_scenery(start, group, farthest);
         }
-        capped |= escapes.len() < found;
+        if escapes.len() < found {
+            capped.add(Reason::Budget);
+        }
         if escapes.is_empty() {
             return Ok(capped);
         }
         for escape in escapes {
             grow(start, crashes, &escape);
+        }
+    }
+}
+
+/// Equal steps in a side world gain next to nothing once the whole world takes its most, unless they are for limbs.
+fn join_the_heap(start: Start, crashes: &mut Crashes, heap: &mut Heap) {
+    for index in 0..crashes.groups.len() {
+        let Group { members, planned, exempt, outcome, .. } = &crashes.groups[index];
+        if !(*planned
+            || *exempt
+            || outcome.is_some()
+            || members.iter().any(|&body| is_jointed(start.world, body)))
+        {
+            heap.add(0, crashes.dissolve(index));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Takes a world through one tick, under each policy.
 
+mod assemblies;
 mod bounce;
 mod budget;
 mod carry;
@@ -24,6 +25,7 @@ mod leaks;
 mod local;
 mod piles;
 mod planned;
+mod pushes;
 mod quarantine;
 mod rules;
 mod run;
@@ -35,6 +37,7 @@ mod solver;
 mod stale_contacts;
 mod step_count;
 mod strain;
+mod suspects;
 mod telling;
 mod triage;
 mod unsolved;
@@ -47,7 +50,7 @@ use super::report::{self, Facts};
 use super::survey;
 use super::world::{self, WorldParts};
 use super::{Map, Touch, events, planner};
-use crate::{Policy, Settings};
+use crate::{Policy, Reason, Settings};
 use equal::{Equal, Uniform};
 use planned::Planned;
 use rules::Rules;
@@ -107,6 +110,10 @@ impl Stepper {
             Policy::Adaptive if !world.soft_bodies.is_empty() => Policy::Local,
             policy => policy,
         };
+        if policy != Policy::Plain {
+            edits::wake_jointed(world);
+        }
+        facts.awake = survey::count_awake(world.view(), &mut caches.counted);
         let held = (policy != Policy::Plain).then(|| quarantine::screen(world, &mut facts.not_finite));
         if policy != Policy::Plain {
             carry::turn_kinematics_the_short_way(world);
@@ -128,7 +135,19 @@ impl Stepper {
             let run = run::through_tick(world, rules, caches, pace, &mut witness);
             witness.finish(world);
             facts.whole_world = run.steps > 1;
-            run.report(facts, |collider| events::Party::of(world.colliders, collider));
+            if facts.whole_world {
+                facts.reasons.add(if policy == Policy::Local { Reason::Multibody } else { Reason::Policy });
+            }
+            if run.capped {
+                facts.cap(Reason::MaxSteps);
+            }
+            run.report_whole(facts, world.colliders);
+            if facts.whole_world && run.checked {
+                // The last step may have held an impact that caused no cut: between an assembly's parts, or down a stack.
+                let changes = caches.forecast.changes(world.view(), world.islands.active_bodies());
+                let relay = callbacks.handler.and(Some(&mut ledgers.relay));
+                stale_contacts::forget_loads(world, changes.into_iter(), relay);
+            }
         }
         held.into_iter().for_each(|joints| joints.release(world));
         facts.not_finite.append(&mut self.ledgers.not_finite);

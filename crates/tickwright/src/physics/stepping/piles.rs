@@ -3,6 +3,7 @@
 use super::crashes::{Crashes, Start};
 use super::fast_pairs::FastPair;
 use super::heap::Heap;
+use crate::Reason;
 
 /// A group whose budget covers fewer steps than this is a pile.
 const PILE: u32 = 32;
@@ -40,7 +41,7 @@ pub(super) fn prepare(start: Start, crashes: &mut Crashes, fast: &[FastPair], he
         .filter(|fast| travel(fast) > MILD * rules.limits.tolerance)
         .filter_map(|fast| pile_of(crashes, fast));
     let stiff = rules.overrides.stiff(world).filter_map(|(body, _)| crashes.group_of(Some(body)));
-    let is_important = |&body: &_| rules.overrides.body(Some(body)).important;
+    let is_important = |&body: &_| rules.is_important(world, body);
     let important = fast.iter().flat_map(|fast| fast.pair).filter_map(|one| world.dynamic_parent(one));
     let important = important.filter(is_important).filter_map(|body| crashes.group_of(Some(body)));
     hard.chain(stiff).chain(important).for_each(|group| needs_steps[group] = true);
@@ -51,5 +52,6 @@ pub(super) fn prepare(start: Start, crashes: &mut Crashes, fast: &[FastPair], he
     for (pile, fast) in mild {
         heap.add(1, crashes.dissolve(pile));
         heap.fast.push(fast);
+        heap.reasons.add(Reason::Budget);
     }
 }

@@ -1,5 +1,6 @@
 //! Steps planned one by one: up to just short of a touch, through the blow, and on to the next.
 
+use super::assemblies::has_limb;
 use super::bounce::Bounce;
 use super::correction::Correction;
 use super::dim::rapier::prelude::*;
@@ -9,6 +10,7 @@ use super::fast_pairs::{FastPair, Surroundings, find_fast};
 use super::forecast::{Findings, Forecast};
 use super::joint_rate::JointRate;
 use super::kinematic_ccd::KinematicCcd;
+use super::pushes::is_push;
 use super::rules::Rules;
 use super::run::{Pace, Run, Span, retry_length};
 use super::soft_ccd::SoftCcd;
@@ -19,6 +21,9 @@ use super::world::{View, WorldParts};
 
 /// The shortest step, as a share of the tick.
 const SHORTEST: f32 = 1.0 / 4096.0;
+
+/// A run that is past its allowance finishes at this many steps a tick.
+const LAST_STEPS: f32 = 4.0;
 
 /// After a step has been taken back, each may be this many times as long as the one before.
 const REGROWTH: f32 = 4.0;
@@ -43,6 +48,8 @@ struct Workarounds {
 pub(super) struct Planned {
     least: u32,
     most: u32,
+    /// What it may cost, in plain steps of its bodies. Past that it takes only a few more.
+    allowance: f32,
     /// Whether the contacts' impulses carry over to the next tick, as in the main world.
     keeps_contacts: bool,
     solver: Solver,
@@ -54,6 +61,8 @@ pub(super) struct Planned {
     longest: f32,
     checked: bool,
     fast: Vec<FastPair>,
+    /// The pairs that a calm tick leaves to their contacts.
+    pushed: Vec<[ColliderHandle; 2]>,
     /// Pairs that an impact did not stop, as at a one-way platform or the back of a one-sided face.
     passing: Vec<[ColliderHandle; 2]>,
     /// Pairs that were deep in each other in the last step, with one side in a vice.
@@ -66,6 +75,7 @@ impl Planned {
         Self {
             least,
             most: rules.settings.max_steps.max(least),
+            allowance: f32::INFINITY,
             keeps_contacts: true,
             solver: Solver::warm(rules.dt / (least as usize * own.num_solver_iterations.max(1)) as f32),
             tolerance: rules.limits.tolerance,
@@ -74,6 +84,7 @@ impl Planned {
             longest: f32::INFINITY,
             checked: false,
             fast: Vec::new(),
+            pushed: Vec::new(),
             passing: Vec::new(),
             crushed: Vec::new(),
             workarounds: Workarounds::default(),
@@ -86,6 +97,10 @@ impl Planned {
         Self { most: most.max(self.least), keeps_contacts: false, solver, longest: first_step, ..self }
     }
 
+    pub(super) fn within(self, allowance: f32) -> Self {
+        Self { allowance, ..self }
+    }
+
     /// Half the steps are free to be as short as they like, since most blows need only a few.
     fn has_free_steps(&self, taken: u32) -> bool {
         taken * 2 + 4 < self.most
@@ -93,9 +108,15 @@ impl Planned {
 
     /// The longest step that the pairs with an important body can stand. They may take all of `max_steps`, whatever the budget.
     fn important_stride(&self, world: View, rules: Rules, left: f32, taken: u32) -> f32 {
-        let is_important =
-            |&one: &ColliderHandle| rules.overrides.body(world.colliders[one].parent()).important;
-        let strides = self.fast.iter().filter(|fast| fast.pair.iter().any(is_important));
+        // Two cars stay solid when it is the ragdolls on their bonnets that have used up the allowance.
+        let has_limbs = self.allowance.is_finite() && !world.impulse_joints.is_empty();
+        let is_between_cars = |pair: [ColliderHandle; 2]| {
+            has_limbs && pair.iter().all(|&one| world.dynamic_parent(one).is_some()) && !has_limb(world, pair)
+        };
+        let strides = self
+            .fast
+            .iter()
+            .filter(|fast| rules.has_important(world, fast.pair) || is_between_cars(fast.pair));
         let share = left / rules.settings.max_steps.saturating_sub(taken).max(1) as f32;
         strides.map(|fast| fast.stride.length).fold(f32::INFINITY, f32::min).max(share)
     }
@@ -133,9 +154,19 @@ impl Pace for Planned {
         survey.refresh(world.view(), outlook);
         let Surroundings { spin_rate, custom_shape } =
             find_fast(world.view(), rules, survey, left, &self.passing, &mut self.fast);
+        if run.cost > self.allowance {
+            self.most =
+                self.most.min(run.steps + (left / rules.dt * LAST_STEPS).ceil() as u32).max(self.least);
+        }
         self.checked = self.has_free_steps(run.steps);
         let ccd = custom_shape || !self.checked;
-        if self.keeps_contacts && run.steps == 0 && self.fast.is_empty() && self.least == 1 {
+        let is_calm = |fast: &FastPair| {
+            let [a, b] = fast.pair.map(|one| survey.mover(world.view(), one));
+            a.zip(b)
+                .is_some_and(|(a, b)| is_push(world.view(), world.narrow_phase, rules, fast.pair, [&a, &b]))
+        };
+        if self.keeps_contacts && run.steps == 0 && self.least == 1 && self.fast.iter().all(is_calm) {
+            self.pushed.extend(self.fast.drain(..).map(|fast| fast.pair));
             return rules.calm_step(own, ccd);
         }
 
@@ -211,12 +242,17 @@ impl Pace for Planned {
         }
     }
 
+    fn is_planned(&self) -> bool {
+        true
+    }
+
     fn is_checked(&self) -> bool {
         self.checked
     }
 
-    fn check(&self, world: View, rules: Rules, forecast: &Forecast, span: Span) -> Findings {
+    fn check(&self, world: &WorldParts, rules: Rules, forecast: &mut Forecast, span: Span) -> Findings {
         let joints = if span.whole && self.keeps_contacts { Joints::Flung } else { Joints::All };
+        forecast.doubt(world.view(), &self.pushed);
         forecast.check(world, rules, span.end - span.start, joints, |_| false)
     }
 

@@ -3,12 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use super::Map;
+use super::assemblies::are_parts_of_one;
 use super::dim::rapier::prelude::*;
 use super::planner::Limits;
 use super::survey::{MAX_TURN, Outlook, collide};
 use super::world::View;
 use crate::body_settings::check_min_steps;
 use crate::{BodySettings, Ccd, Error, Settings};
+
+/// How many times the tolerance a limb may sink, past the budget. It is still kept to a share of its own width.
+const LIMB_TOLERANCE: f32 = 4.0;
 
 /// What the game has asked for single bodies and joints.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -52,6 +56,21 @@ impl Overrides {
 
     pub(crate) fn body(&self, body: Option<RigidBodyHandle>) -> &BodySettings {
         body.and_then(|body| self.bodies.get(&body)).unwrap_or(&BodySettings::DEFAULT)
+    }
+
+    pub(in super::super) fn is_important(
+        &self,
+        world: View,
+        settings: &Settings,
+        body: RigidBodyHandle,
+    ) -> bool {
+        let layers = settings.important_layers;
+        let is_in_a_layer = |&one: &ColliderHandle| {
+            let groups = world.colliders[one].collision_groups().memberships;
+            groups.bits() & layers != 0 && !groups.is_all()
+        };
+        self.body(Some(body)).important
+            || (layers != 0 && world.bodies[body].colliders().iter().any(is_in_a_layer))
     }
 
     pub(crate) fn set_body(&mut self, body: RigidBodyHandle, settings: BodySettings) -> Result<(), Error> {
@@ -127,6 +146,11 @@ impl<'a> Rules<'a> {
         Self { settings, overrides, hooks, handler, dt, limits }
     }
 
+    /// The looser limits of a pair with a limb, where the world's budget does not cover those.
+    pub(super) fn limb_limits(&self) -> Limits {
+        Limits::new(self.limits.tolerance * LIMB_TOLERANCE, self.limits.prediction)
+    }
+
     /// The fastest spin that a calm tick leaves a body.
     pub(super) fn spin_cap(&self) -> f32 {
         MAX_TURN / self.dt
@@ -150,6 +174,23 @@ impl<'a> Rules<'a> {
     /// Whether the ticker keeps a pair solid. Soft bodies are left to Rapier.
     pub(super) fn is_solid(&self, world: View, pair: [ColliderHandle; 2]) -> bool {
         !pair.iter().any(|&one| world.is_soft(one)) && self.asks_for_ccd(world, pair)
+    }
+
+    /// Whether a pair may cause a cut. A ragdoll's or a vehicle's own parts do not, unless one is important.
+    pub(super) fn may_cut(&self, world: View, pair: [ColliderHandle; 2]) -> bool {
+        let is_own = |(a, b)| are_parts_of_one(world, [a, b]) && !self.has_important(world, pair);
+        self.is_solid(world, pair)
+            && !world.dynamic_parent(pair[0]).zip(world.dynamic_parent(pair[1])).is_some_and(is_own)
+    }
+
+    pub(super) fn is_important(&self, world: View, body: RigidBodyHandle) -> bool {
+        self.overrides.is_important(world, self.settings, body)
+    }
+
+    pub(super) fn has_important(&self, world: View, pair: [ColliderHandle; 2]) -> bool {
+        pair.into_iter()
+            .filter_map(|one| world.colliders[one].parent())
+            .any(|body| self.is_important(world, body))
     }
 
     /// Whether a pair collides and both of its bodies ask to be kept solid against the other.

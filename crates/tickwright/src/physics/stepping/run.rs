@@ -1,6 +1,7 @@
 //! Steps one world, the main one or a side one, from the start of a tick to its end.
 
 use super::Map;
+use super::budget::step_cost;
 use super::carry::Carry;
 use super::correction::Correction;
 use super::dim::rapier::prelude::*;
@@ -9,12 +10,12 @@ use super::fast_pairs::FastPair;
 use super::forecast::{Findings, Forecast};
 use super::impacts::{Impact, Impacts};
 use super::joint_loads::JointLoads;
-use super::report::{Cut, Facts};
+use super::report::{Charge, Cut, Facts};
 use super::rules::Rules;
 use super::survey::{Outlook, Survey, id};
-use super::triage::Suspect;
+use super::suspects::Suspects;
 use super::voxels::Voxels;
-use super::world::{View, WorldParts};
+use super::world::WorldParts;
 use crate::Policy;
 
 /// What is kept of a world from step to step. It saves work, and changes no result.
@@ -23,7 +24,8 @@ pub(super) struct Caches {
     pub(super) survey: Survey,
     pub(super) forecast: Forecast,
     pub(super) voxels: Voxels,
-    pub(super) suspects: Vec<Suspect>,
+    pub(super) suspects: Suspects,
+    pub(super) counted: Vec<bool>,
 }
 
 /// Chooses each step's length and parameters.
@@ -46,13 +48,18 @@ pub(super) trait Pace {
         true
     }
 
+    /// Whether `next` judges each pair exactly.
+    fn is_planned(&self) -> bool {
+        false
+    }
+
     /// Whether the step that `next` chose is to be checked against its forecast.
     fn is_checked(&self) -> bool {
         false
     }
 
     /// Checks the step that has been taken.
-    fn check(&self, _world: View, _rules: Rules, _forecast: &Forecast, _span: Span) -> Findings {
+    fn check(&self, _world: &WorldParts, _rules: Rules, _forecast: &mut Forecast, _span: Span) -> Findings {
         Findings::default()
     }
 
@@ -95,7 +102,11 @@ pub(super) struct Span {
 #[derive(Clone, Default)]
 pub(super) struct Run {
     pub(super) steps: u32,
+    /// What they cost, in plain steps of the same bodies.
+    pub(super) cost: f32,
     pub(super) capped: bool,
+    /// Whether any step was checked.
+    pub(super) checked: bool,
     pub(super) cuts: Map<[ColliderHandle; 2], f32>,
 }
 
@@ -105,14 +116,21 @@ impl Run {
         *fastest = fastest.max(closing_speed);
     }
 
-    pub(super) fn report(&self, facts: &mut Facts, party: impl Fn(ColliderHandle) -> Party) {
-        facts.steps = facts.steps.max(self.steps);
-        facts.capped |= self.capped;
-        facts.cuts.extend(self.cuts.iter().map(|(pair, &closing_speed)| {
+    /// Adds its steps and cuts, and charges the cuts with `work`.
+    pub(super) fn report(&self, facts: &mut Facts, work: f32, party: impl Fn(ColliderHandle) -> Party) {
+        (facts.steps, facts.work) = (facts.steps.max(self.steps), facts.work + work);
+        for (pair, &closing_speed) in &self.cuts {
             let [a, b] = pair.map(&party);
             let (a, b) = if id(a.collider) < id(b.collider) { (a, b) } else { (b, a) };
-            Cut { a, b, closing_speed }
-        }));
+            facts.cuts.push(Cut { a, b, closing_speed });
+            facts.charges.push(Charge { pair: [a, b], work: work / self.cuts.len() as f32 });
+        }
+    }
+
+    /// For a run of the main world, whose first step costs nothing extra.
+    pub(super) fn report_whole(&self, facts: &mut Facts, colliders: &ColliderSet) {
+        let work = (self.cost - 1.0).max(0.0) * facts.awake as f32;
+        self.report(facts, work, |collider| Party::of(colliders, collider));
     }
 }
 
@@ -144,6 +162,7 @@ pub(super) fn through_tick(
         let checked = pace.is_checked();
         if checked {
             forecast.before_step(world);
+            run.checked = true;
         }
         let multibodies = (checked && world.has_multibodies()).then(|| world.multibody_joints.clone());
         if rules.settings.policy != Policy::Plain {
@@ -155,9 +174,10 @@ pub(super) fn through_tick(
         let hooks = corrected.as_ref().map_or(game, |hooks| hooks as &dyn PhysicsHooks);
         witness.take_step(world, pace.surveyed().then_some(survey), &parameters, hooks, span);
         run.steps += 1;
+        run.cost += step_cost(world.parameters, &parameters, pace.is_planned());
         pace.after_step(world);
         if checked {
-            let findings = pace.check(world.view(), rules, forecast, span);
+            let findings = pace.check(world, rules, forecast, span);
             let taken_back = pace.retries(&findings, parameters.dt);
             witness.checked(world, span, &findings, taken_back);
             if taken_back {

@@ -3,16 +3,19 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Map;
+use super::assemblies::{has_limb, is_limb};
 use super::crashes::{Group, Start};
 use super::dim::rapier::prelude::*;
 use super::dispatcher::SharedNarrowPhase;
 use super::events::{Blows, Event, Party, Sighting, contact_point};
+use super::fast_pairs::FastPair;
+use super::heap::{Heap, HeapSteps, steps_apart};
 use super::impacts::Impact;
 use super::joint_loads::JointLoad;
 use super::planned::Planned;
 use super::planner::Key;
 use super::rules::{Overrides, Rules};
-use super::run::{self, Caches, Run, Span, Witness};
+use super::run::{self, Caches, Pace, Run, Span, Witness};
 use super::side_hooks::SideHooks;
 use super::survey::{Survey, id};
 use super::world::{AsWorld, View, WorldParts, collider_pose, is_live};
@@ -142,13 +145,20 @@ impl<'a> SideWorld<'a> {
     }
 }
 
-/// Takes at least `least` steps and at most `most`.
+/// The bounds on a group's run.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub(super) least: u32,
+    pub(super) most: u32,
+    /// What it may cost, in plain steps of its bodies.
+    pub(super) allowance: f32,
+}
+
 pub(super) fn run(
     start: Start,
     narrow_phase: &SharedNarrowPhase,
     group: &Group,
-    least: u32,
-    most: u32,
+    Bounds { least, most, allowance }: Bounds,
 ) -> Outcome {
     let SideWorld { mut world, bodies, joints, parties, .. } =
         SideWorld::of(start.world, narrow_phase, group);
@@ -181,12 +191,16 @@ pub(super) fn run(
         events: start.rules.settings.events,
         relays: start.rules.handler.is_some(),
     };
-    let mut pace = Planned::for_main_world(start.world.parameters, rules, least).in_side_world(
-        most,
-        group.first_step.unwrap_or(f32::INFINITY),
-        group.strained,
-    );
-    let run = run::through_tick(&mut world.parts(), rules, &mut Caches::default(), &mut pace, &mut witness);
+    let heap;
+    let pace: &mut dyn Pace = if group.planned || group.exempt {
+        let first_step = group.first_step.unwrap_or(f32::INFINITY);
+        let planned = Planned::for_main_world(start.world.parameters, rules, least);
+        &mut planned.in_side_world(most, first_step, group.strained).within(allowance)
+    } else {
+        heap = as_a_heap(View::of(&world), rules, &parties, &group.rough, allowance);
+        &mut HeapSteps::new(&heap).in_side_world()
+    };
+    let run = run::through_tick(&mut world.parts(), rules, &mut Caches::default(), pace, &mut witness);
 
     let state = |&handle: &RigidBodyHandle| {
         let body = &world.bodies[bodies[&handle]];
@@ -199,6 +213,26 @@ pub(super) fn run(
         joints: joints.iter().filter_map(impulses).collect(),
         ..witness.outcome
     }
+}
+
+/// `fast` is by the main world's handles.
+fn as_a_heap(side: View, rules: Rules, parties: &[Party], fast: &[FastPair], allowance: f32) -> Heap {
+    let copy = |one: ColliderHandle| {
+        let place = parties.binary_search_by_key(&id(one), |party| id(party.collider)).ok()?;
+        Some(side.colliders.get_unknown_gen(place as u32)?.1)
+    };
+    let fast = fast
+        .iter()
+        .filter_map(|fast| Some(FastPair { pair: [copy(fast.pair[0])?, copy(fast.pair[1])?], ..*fast }));
+    let mut heap = Heap { fast: fast.collect(), ..Heap::default() };
+    let bodies = side.bodies.iter().filter(|(_, body)| body.is_dynamic()).map(|(handle, _)| handle);
+    heap.add(steps_apart(rules, &heap.fast, allowance), bodies.filter(|&body| is_limb(side, body)));
+    for pair in
+        heap.fast.iter().map(|fast| fast.pair).filter(|&pair| !has_limb(side, pair)).collect::<Vec<_>>()
+    {
+        heap.add_pair(side, pair);
+    }
+    heap
 }
 
 struct SideWitness<'a> {

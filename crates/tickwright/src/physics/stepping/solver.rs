@@ -11,13 +11,17 @@ pub(super) const SUBSTEP_TURN: f32 = 0.2;
 
 /// A step that strained a joint is taken again with this many times the solver substeps, and so on up to the most. A
 /// body that is crushed gets the most at once.
-const REFINEMENT: u32 = 4;
+pub(super) const REFINEMENT: u32 = 4;
 const MOST_REFINEMENT: u32 = 16;
 
 /// Rapier starts each substep from the last one's impulses, however long that was. They will do if the two lengths are
 /// within this factor, or within the second under a heavy load, which needs them whatever they are.
 const WARM_STRETCH: f32 = 1.5;
 const HEAVY_WARM_STRETCH: f32 = 2.1;
+
+/// In metres a second: the fastest that an overlap is undone under a heavy load. Impulses that build up keep that speed,
+/// and along a row of crushed boxes it adds up to throw a car back.
+const HEAVY_RECOVERY: f32 = 0.2;
 
 /// What a step has to deal with.
 #[derive(Clone, Copy)]
@@ -133,6 +137,10 @@ impl Solver {
             1.0
         };
         parameters.warmstart_joints |= self.is_refined();
+        if self.is_heavily_loaded() {
+            let speed = &mut parameters.normalized_max_corrective_velocity;
+            *speed = speed.min(HEAVY_RECOVERY);
+        }
     }
 }
 

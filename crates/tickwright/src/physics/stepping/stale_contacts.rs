@@ -9,6 +9,9 @@ use super::world::WorldParts;
 /// In metres a second: a speed that is more than a nudge, and the kick of an old impulse that matters.
 const KICK: f32 = 0.5;
 
+/// The same in a heap, whose lesser impulses bear its weight.
+const HEAP_KICK: f32 = 1.0;
+
 /// Forgets the heavily loaded contacts of each body whose velocity is not as it was by `change`. A stack that a crash
 /// has hardly moved keeps its own.
 pub(super) fn forget_loads(
@@ -16,7 +19,16 @@ pub(super) fn forget_loads(
     changes: impl Iterator<Item = (RigidBodyHandle, RigidBodyVelocity<f32>)>,
     relay: Option<&mut Relay>,
 ) {
-    let kick = KICK * world.parameters.length_unit;
+    forget_loads_over(world, changes, relay, KICK);
+}
+
+fn forget_loads_over(
+    world: &mut WorldParts,
+    changes: impl Iterator<Item = (RigidBodyHandle, RigidBodyVelocity<f32>)>,
+    relay: Option<&mut Relay>,
+    kick: f32,
+) {
+    let kick = kick * world.parameters.length_unit;
     let mut stale = Vec::new();
     for (handle, change) in changes {
         let body = &world.bodies[handle];
@@ -46,6 +58,15 @@ pub(super) fn forget_last_impacts(world: &mut WorldParts, cuts: &[Cut], relay: O
     let bodies = cuts.iter().flat_map(|cut| [cut.a.body, cut.b.body]).flatten();
     let changes: Vec<_> = bodies.filter_map(|handle| Some((handle, *moving(handle)?.vels()))).collect();
     forget_loads(world, changes.into_iter(), relay);
+}
+
+/// The same for the bodies of a heap, by what its last step did to them. That step is one substep, and so ends on its impacts.
+pub(super) fn forget_heap_impacts(
+    world: &mut WorldParts,
+    changes: impl Iterator<Item = (RigidBodyHandle, RigidBodyVelocity<f32>)>,
+    relay: Option<&mut Relay>,
+) {
+    forget_loads_over(world, changes, relay, HEAP_KICK);
 }
 
 /// Makes the next step find these colliders' contacts anew, with no impulses. Rapier has no call for it, but does it for

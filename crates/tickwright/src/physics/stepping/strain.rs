@@ -3,11 +3,12 @@
 //! In Rapier's own step a car sinks into a chain, or passes through it. Once their contact is solid, the joints take
 //! the load in its place, and four solver substeps can't hold a tonne, or a flung weight, by a link of a kilogram.
 
-use super::Map;
+use super::assemblies::{Parts, is_jointed, is_limb, parts};
 use super::dim::rapier::prelude::*;
 use super::forecast::Forecast;
 use super::joint_error::{gap, is_rigid};
 use super::rules::Rules;
+use super::survey::{is_awake, stirred_bodies};
 use super::world::View;
 
 /// A joint is strained if a step opens it by the first of these, in tolerances, to beyond the second. One that a
@@ -20,8 +21,6 @@ const TORN: f32 = 4.0;
 
 /// In metres a second. An assembly with a body that is this fast has been flung, and is watched in any tick.
 const FLUNG: f32 = 4.5;
-/// An assembly of more bodies than this is a net or a cloth, which is meant to give and would be dear to stiffen.
-const LARGEST: usize = 64;
 
 /// Which joints a step is checked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +29,8 @@ pub(super) enum Joints {
     All,
     /// Those of flung assemblies. The rest are left exactly as Rapier has them.
     Flung,
+    /// The same, but for those with limbs, which the world's budget does not cover.
+    FlungWithoutLimbs,
 }
 
 /// One body of each assembly that has a joint which the last step strained, but for those that are `excused`.
@@ -37,7 +38,7 @@ pub(super) fn strained_bodies(
     world: View,
     rules: Rules,
     forecast: &Forecast,
-    joints: Joints,
+    (joints, seen): (Joints, &mut Vec<bool>),
     excused: impl Fn(RigidBodyHandle) -> bool,
 ) -> Vec<RigidBodyHandle> {
     if world.impulse_joints.is_empty() {
@@ -54,10 +55,12 @@ pub(super) fn strained_bodies(
     };
     let is_watched = |body| (joints == Joints::All || is_flung(world, body)) && !excused(body);
     let has_strained_joint = |body| world.live_joints(body).any(|(_, joint)| is_strained(joint));
-    assemblies(world, is_watched, has_strained_joint)
+    let is_wanted =
+        |parts: &Parts| parts.iter().copied().any(has_strained_joint) && is_covered(world, joints, parts);
+    assemblies(world, seen, is_watched, is_wanted)
 }
 
-/// One body of each assembly whose joints the next step may strain: it has been flung, or is being torn already.
+/// One body of each assembly whose joints the next step may strain: it has been flung, has a motor, or is being torn already.
 pub(super) fn bodies_at_risk(world: View, rules: Rules) -> Vec<RigidBodyHandle> {
     if world.impulse_joints.is_empty() {
         return Vec::new();
@@ -67,8 +70,16 @@ pub(super) fn bodies_at_risk(world: View, rules: Rules) -> Vec<RigidBodyHandle> 
         let poses = [joint.body1(), joint.body2()].map(|end| *world.bodies[end].position());
         gap(&joint.data, poses) > TORN * rules.limits.tolerance && is_rigid(&joint.data, substep)
     };
-    let is_at_risk = |body| is_flung(world, body) || world.live_joints(body).any(|(_, joint)| is_torn(joint));
-    assemblies(world, is_at_risk, |_| true)
+    let has_motor = |joint: &ImpulseJoint| !joint.data.motor_axes.is_empty();
+    let is_at_risk = |body| {
+        is_flung(world, body) || world.live_joints(body).any(|(_, joint)| has_motor(joint) || is_torn(joint))
+    };
+    assemblies(world, &mut Vec::new(), is_at_risk, |_| true)
+}
+
+/// At most one part of an assembly with limbs is not one.
+fn is_covered(world: View, joints: Joints, parts: &Parts) -> bool {
+    joints != Joints::FlungWithoutLimbs || !parts.iter().take(2).any(|&part| is_limb(world, part))
 }
 
 fn is_flung(world: View, body: RigidBodyHandle) -> bool {
@@ -76,28 +87,35 @@ fn is_flung(world: View, body: RigidBodyHandle) -> bool {
     world.bodies[body].linvel().length_squared() > speed * speed
 }
 
-/// One body of each awake assembly that is not too large, and has a body that `is_watched` and one that `is_wanted`.
+/// One body of each awake assembly that has a body that `is_watched`, and that `is_wanted`. A net is left out: it is meant
+/// to give, and would be dear to stiffen. `seen` is a buffer.
 fn assemblies(
     world: View,
+    seen: &mut Vec<bool>,
     is_watched: impl Fn(RigidBodyHandle) -> bool,
-    is_wanted: impl Fn(RigidBodyHandle) -> bool,
+    is_wanted: impl Fn(&Parts) -> bool,
 ) -> Vec<RigidBodyHandle> {
-    let moves =
-        |&body: &RigidBodyHandle| world.bodies[body].is_dynamic() && !world.bodies[body].is_sleeping();
-    let (mut found, mut seen) = (Vec::new(), Map::default());
-    let watched = world.islands.active_bodies().filter(|&body| is_watched(body)).filter(moves);
-    for body in watched.filter(|&body| world.live_joints(body).next().is_some()) {
-        let (first, None) = seen.insert_full(body, ()) else { continue };
-        let mut next = first;
-        while let Some((&body, ())) = seen.get_index(next) {
-            next += 1;
-            let ends = world.live_joints(body).flat_map(|(_, joint)| [joint.body1(), joint.body2()]);
-            seen.extend(ends.filter(moves).map(|end| (end, ())));
+    let place = |body: RigidBodyHandle| body.into_raw_parts().0 as usize;
+    let mut found = Vec::new();
+    seen.clear();
+    stirred_bodies(world, |body, state| {
+        let is_seen = |&body: &RigidBodyHandle| seen.get(place(body)) == Some(&true);
+        if is_seen(&body)
+            || !(is_watched(body) && is_jointed(world, body) && state.is_dynamic() && is_awake(state))
+        {
+            return;
         }
-        if next - first <= LARGEST && seen[first..].keys().any(|&body| is_wanted(body)) {
-            found.extend(seen[first..].keys().min_by_key(|body| body.into_raw_parts()));
+        // Only a net is left half seen.
+        let is_net = |parts: &Parts| parts.is_full() || parts.last().is_some_and(is_seen);
+        let parts = parts(world, body, is_net);
+        if !is_net(&parts) && is_wanted(&parts) {
+            found.extend(parts.iter().min_by_key(|body| body.into_raw_parts()));
         }
-    }
+        for &part in &parts {
+            seen.resize(seen.len().max(place(part) + 1), false);
+            seen[place(part)] = true;
+        }
+    });
     found.sort_unstable_by_key(|body: &RigidBodyHandle| body.into_raw_parts());
     found
 }

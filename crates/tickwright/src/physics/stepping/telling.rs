@@ -4,7 +4,7 @@ use super::crashes::Crashes;
 use super::dim::rapier::prelude::*;
 use super::events::Touches;
 use super::planner::Key;
-use super::report::Facts;
+use super::report::{Charge, Facts};
 use super::rules::Rules;
 use super::side_world::{Entry, Outcome};
 use super::survey::id;
@@ -18,7 +18,12 @@ pub(super) fn tell(crashes: &Crashes, ledgers: &mut Ledgers, facts: &mut Facts) 
     let timeline = &mut ledgers.timeline;
     for (group, touches) in crashes.groups.iter().zip(&mut apart) {
         let Some(outcome) = &group.outcome else { continue };
-        outcome.run.report(facts, |collider| outcome.parties[id(collider)]);
+        outcome.run.report(facts, group.work, |collider| outcome.parties[id(collider)]);
+        group.limit.into_iter().for_each(|reason| facts.cap(reason));
+        if outcome.run.cuts.is_empty() {
+            let first = outcome.parties.iter().find(|party| party.body == group.first);
+            facts.charges.extend(first.map(|&party| Charge { pair: [party; 2], work: group.work }));
+        }
         facts.steps = facts.steps.max(group.steps);
         if group.steps > 1 {
             facts.grouped.extend(&group.members);

@@ -3,15 +3,17 @@
 use std::cell::OnceCell;
 
 use super::Map;
-use super::budget::{Budget, Spending, is_exempt, pair_weight};
+use super::assemblies::is_jointed;
+use super::budget::{Budget, Spending};
 use super::crashes::Start;
 use super::dim::rapier::prelude::*;
 use super::fast_pairs::FastPair;
-use super::heap::{Heap, steps_for};
+use super::heap::Heap;
 use super::islands::{Island, Islands};
-use super::planner::{self, Mover};
 use super::survey::id;
+use super::suspects::{Suspect, Suspects};
 use super::world::View;
+use crate::Reason;
 
 /// A body stands out if it is this many times as heavy as the usual one that is about to hit something: a car among debris.
 const STANDS_OUT: f32 = 8.0;
@@ -22,62 +24,43 @@ const BESIDE: f32 = 0.5;
 /// How many of a heap's pairs are judged exactly, to learn how many steps it needs. They are those that may close furthest.
 const SAMPLE: usize = 48;
 
-/// A pair that may close this many times one side's radius in a tick is always judged exactly.
-const SHOT: f32 = 16.0;
-
-/// A solid pair that no cheap bound shows to be calm.
-#[derive(Clone, Copy)]
-pub(super) struct Suspect {
-    pair: [ColliderHandle; 2],
-    /// The most that it can close in the tick, and the steps that this would need in a heap.
-    reach: f32,
-    heap_steps: u32,
-    /// Whether that is many times the size of one side.
-    is_shot: bool,
-    /// What it costs to plan, in pairs of convex shapes.
-    weight: usize,
-}
-
 #[derive(Default)]
 pub(super) struct Verdict {
     /// The fast pairs that get side worlds, in the order of their handles.
     pub(super) planned: Vec<FastPair>,
+    /// Those past the budget that get side worlds of equal steps, which cost less than such steps of the whole world.
+    pub(super) rough: Vec<FastPair>,
     /// The bodies of those islands that are planned whatever they cost.
     pub(super) exempt: Map<RigidBodyHandle, ()>,
     pub(super) heap: Heap,
-    /// Whether a custom shape, which the planner can't judge, may be hit.
-    pub(super) custom_shape: bool,
+    /// Whether a planned crash has a body that stands out. If not, the heap's steps come out of the side worlds' budget.
+    pub(super) stands_out: bool,
 }
 
-/// `suspects` is a buffer.
 pub(super) fn judge(
     start: Start,
     narrow_phase: &NarrowPhase,
     budget: Budget,
-    suspects: &mut Vec<Suspect>,
+    suspects: &Suspects,
 ) -> Verdict {
-    let custom_shape = find_suspects(start, suspects);
     // A calm tick ends here, having allocated nothing.
-    let Some((first, found)) = suspects.iter().enumerate().find_map(|(i, one)| Some((i, plan(start, one)?)))
-    else {
-        return Verdict { custom_shape, ..Verdict::default() };
-    };
+    let Some((first, found)) = suspects.first_fast(start) else { return Verdict::default() };
     let mut triage = Triage {
         start,
         budget,
-        suspects,
+        suspects: &suspects.all,
         stiff: start.rules.overrides.stiff(start.world).collect(),
         usual_mass: OnceCell::new(),
-        islands: Islands::new(start.world, narrow_phase, suspects.iter().map(|suspect| suspect.pair)),
+        islands: Islands::new(start.world, narrow_phase, suspects.all.iter().map(|suspect| suspect.pair)),
         spent: Spending::default(),
         heap_steps: 0,
         over: false,
         sampled: 0,
         unjudged: Vec::new(),
     };
-    triage.add(&suspects[first], found);
-    suspects[first + 1..].iter().for_each(|suspect| triage.consider(suspect));
-    Verdict { custom_shape, ..triage.verdict() }
+    triage.add(&suspects.all[first], found);
+    suspects.all[first + 1..].iter().for_each(|suspect| triage.consider(suspect));
+    triage.verdict()
 }
 
 /// A tick's crashes, as far as they are known.
@@ -88,7 +71,8 @@ struct Triage<'a> {
     stiff: Map<RigidBodyHandle, u32>,
     usual_mass: OnceCell<f32>,
     islands: Islands<'a>,
-    /// What the islands would take that are neither heaps nor exempt, and whether that has passed the budget.
+    /// What the islands would take that are neither heaps nor exempt, and whether that is too much for side
+    /// worlds of either kind.
     spent: Spending,
     over: bool,
     /// The most steps that an island needs which is sure to get no side world.
@@ -100,7 +84,7 @@ struct Triage<'a> {
 
 impl Triage<'_> {
     fn is_exempt(&self, body: RigidBodyHandle) -> bool {
-        self.stiff.contains_key(&body) || is_exempt(self.start.world, self.start.rules, body)
+        self.stiff.contains_key(&body) || self.budget.exempts(self.start.world, self.start.rules, body)
     }
 
     fn stands_out(&self, mass: f32) -> bool {
@@ -117,7 +101,7 @@ impl Triage<'_> {
     }
 
     fn price(&self, island: &Island) -> Spending {
-        if island.weight == 0 || island.exempt || self.is_heap(island) {
+        if island.fast.is_empty() || island.exempt || self.is_heap(island) {
             return Spending::default();
         }
         Spending::on(island.bodies.len(), island.weight)
@@ -136,21 +120,25 @@ impl Triage<'_> {
             }
             self.sampled += suspect.weight;
         }
-        plan(self.start, suspect).into_iter().for_each(|found| self.add(suspect, found));
+        suspect.judge(self.start).into_iter().for_each(|found| self.add(suspect, found));
     }
 
     fn add(&mut self, suspect: &Suspect, (fast, steps): (FastPair, u32)) {
         let Start { world, rules, .. } = self.start;
         let Some(body) = dynamic_bodies(world, suspect.pair).next() else { return };
-        let index =
-            self.islands.around(body, |body| self.stiff.contains_key(&body) || is_exempt(world, rules, body));
+        let index = self
+            .islands
+            .around(body, |body| self.stiff.contains_key(&body) || self.budget.exempts(world, rules, body));
         self.spent = self.spent - self.price(&self.islands.all[index]);
         let island = &mut self.islands.all[index];
         island.fast.push(fast);
-        island.weight += suspect.weight;
+        island.weight += if suspect.is_rough { 0 } else { suspect.weight };
         island.heap_steps = island.heap_steps.max(steps);
         self.spent = self.spent + self.price(&self.islands.all[index]);
-        let newly_over = !self.over && self.islands.all.len() > 1 && self.budget.is_over(self.spent);
+        let newly_over = !self.over
+            && self.islands.all.len() > 1
+            && self.budget.is_over(self.spent)
+            && !self.budget.affords_equal_steps(self.spent);
         self.over |= newly_over;
         let changed = if newly_over { &self.islands.all[..] } else { &self.islands.all[index..=index] };
         let left = changed.iter().filter(|island| self.is_left(island));
@@ -165,16 +153,22 @@ impl Triage<'_> {
         let mut heaviest_first: Vec<_> = self.islands.all.iter().collect();
         heaviest_first.sort_by(|a, b| b.mass.total_cmp(&a.mass));
         let mut spent = Spending::default();
+        let is_apart = self.heap_steps <= 1 && !self.over;
         for island in heaviest_first {
             let place = world.bodies[island.bodies[0]].center_of_mass();
             let shows =
                 !heaps.iter().any(|heap| heap.contains_local_point(place)) || self.stands_out(island.mass);
             let with_it = spent + self.price(island);
-            let is_afforded = !self.is_left(island) && shows && !self.budget.is_over(with_it);
+            let budget =
+                if self.stands_out(island.mass) { self.budget } else { self.budget.after(self.heap_steps) };
+            let is_afforded = !self.is_left(island) && shows && !budget.is_over(with_it);
             if is_afforded && !island.exempt {
                 spent = with_it;
             } else if island.exempt || self.may_strike_a_joint(island) {
                 verdict.exempt.extend(island.bodies.iter().map(|&body| (body, ())));
+            } else if is_apart && !self.is_heap(island) {
+                verdict.rough.extend(&island.fast);
+                continue;
             } else {
                 let touching = island.bodies.iter().filter(|_| island.bodies.len() > 1);
                 verdict.heap.add(island.heap_steps, touching.copied());
@@ -183,6 +177,7 @@ impl Triage<'_> {
                 continue;
             }
             verdict.planned.extend(&island.fast);
+            verdict.stands_out |= self.stands_out(island.mass);
         }
         for &pair in &self.unjudged {
             if !dynamic_bodies(world, pair).any(|body| verdict.exempt.contains_key(&body)) {
@@ -190,23 +185,25 @@ impl Triage<'_> {
                 verdict.heap.add_pair(world, pair);
             }
         }
+        if verdict.heap.steps > 0 {
+            verdict.heap.reasons.add(Reason::WorldBudget);
+        }
         verdict.planned.sort_unstable_by_key(|fast| fast.pair.map(id));
         verdict
     }
 
     fn may_strike_a_joint(&self, island: &Island) -> bool {
         let Start { world, rules, survey } = self.start;
-        if world.impulse_joints.is_empty() {
+        if world.impulse_joints.is_empty() || !self.budget.plans_limbs {
             return false;
         }
-        let is_jointed =
-            |one| world.dynamic_parent(one).is_some_and(|body| world.live_joints(body).next().is_some());
+        let is_wanted = |one| world.dynamic_parent(one).is_some_and(|body| is_jointed(world, body));
         let speeds = island.fast.iter().map(|fast| fast.stride.closing_speed);
         let (blow, mut near) = (speeds.fold(0.0, f32::max) * rules.dt, Vec::new());
         let colliders = island.bodies.iter().flat_map(|&body| world.bodies[body].colliders());
         colliders.filter_map(|&one| survey.mover(world, one)).any(|mover| {
             let margin = rules.limits.prediction + blow.min(2.0 * mover.extent.radius);
-            survey.within(world, &mover.swept_box(rules.dt, margin), is_jointed, &mut near);
+            survey.within(world, &mover.swept_box(rules.dt, margin), is_wanted, &mut near);
             !near.is_empty()
         })
     }
@@ -214,42 +211,6 @@ impl Triage<'_> {
 
 fn dynamic_bodies(world: View, pair: [ColliderHandle; 2]) -> impl Iterator<Item = RigidBodyHandle> {
     pair.into_iter().filter_map(move |one| world.dynamic_parent(one))
-}
-
-/// Replaces `suspects`, with those that may close furthest first. Gives whether a custom shape may be hit.
-fn find_suspects(Start { world, rules, survey }: Start, suspects: &mut Vec<Suspect>) -> bool {
-    suspects.clear();
-    let mut custom_shape = false;
-    let calm = |a: &Mover, b: &Mover| planner::plainly_calm(a, b, rules.limits, rules.dt);
-    survey.visit_pairs(world, calm, |pair, [a, b]| {
-        if rules.is_solid(world, pair) {
-            custom_shape |= planner::has_custom_pieces(a, b, rules.dt, rules.limits.prediction);
-            let reach = a.reach_towards(b, rules.dt);
-            if reach > rules.limits.hold(a, b) {
-                let is_shot = [a, b].iter().any(|one| reach > SHOT * one.extent.radius);
-                crate::buffers::push(
-                    suspects,
-                    Suspect {
-                        pair,
-                        reach,
-                        heap_steps: steps_for(rules, [a, b], reach),
-                        is_shot,
-                        weight: pair_weight(world, pair),
-                    },
-                );
-            }
-        }
-    });
-    suspects.sort_unstable_by(|a, b| b.reach.total_cmp(&a.reach).then(a.pair.map(id).cmp(&b.pair.map(id))));
-    custom_shape
-}
-
-/// The exact query. If the pair is fast, it gives the steps that it needs in a heap too.
-fn plan(Start { world, rules, survey }: Start, suspect: &Suspect) -> Option<(FastPair, u32)> {
-    let (a, b) = (survey.mover(world, suspect.pair[0])?, survey.mover(world, suspect.pair[1])?);
-    let stride = planner::stride(&a, &b, rules.limits, rules.dt)?;
-    let steps = steps_for(rules, [&a, &b], stride.closing_speed * rules.dt).min(suspect.heap_steps);
-    Some((FastPair { pair: suspect.pair, stride }, steps))
 }
 
 fn median_mass(world: View, suspects: &[Suspect]) -> f32 {

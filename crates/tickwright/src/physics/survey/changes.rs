@@ -23,6 +23,31 @@ pub(crate) fn stirred_bodies(world: View, mut visit: impl FnMut(RigidBodyHandle,
     changed_bodies(world.bodies, visit);
 }
 
+pub(crate) fn is_awake(body: &RigidBody) -> bool {
+    body.is_enabled() && !body.is_fixed() && !body.is_sleeping()
+}
+
+/// How many bodies are awake. The size of Rapier's active set will not do: some ways to wake a body put it there at once,
+/// and others only in the next step, so a replay's differs from its game's. `counted` is a buffer.
+pub(crate) fn count_awake(world: View, counted: &mut Vec<bool>) -> usize {
+    let mark = |counted: &mut Vec<bool>, handle: RigidBodyHandle, is_counted: bool| {
+        let place = handle.into_raw_parts().0 as usize;
+        if counted.len() <= place {
+            counted.resize(place + 1, false);
+        }
+        std::mem::replace(&mut counted[place], is_counted)
+    };
+    let mut count = world.islands.num_active_bodies();
+    counted.clear();
+    changed_bodies(world.bodies, |handle, body| {
+        if counted.is_empty() {
+            world.islands.active_bodies().for_each(|active| _ = mark(counted, active, true));
+        }
+        count = count + usize::from(is_awake(body)) - usize::from(mark(counted, handle, is_awake(body)));
+    });
+    count
+}
+
 /// Visits the colliders that may not be as the broad phase has them, some perhaps twice: those that were added,
 /// changed, moved, enabled or disabled. Removed ones are included.
 pub(crate) fn changed_colliders(world: View, mut visit: impl FnMut(ColliderHandle)) {
@@ -100,6 +125,22 @@ mod tests {
         changed_colliders(View::of(&world), |collider| colliders.push(collider));
         assert_eq!(bodies, [kicked.0, moved.0, reused.0]);
         assert_eq!(colliders, [edited.1, reused.1, moved.1]);
+    }
+
+    #[test]
+    fn the_count_of_awake_bodies_does_not_depend_on_how_they_were_woken() {
+        let mut world = PhysicsWorld { gravity: Vector::ZERO, ..PhysicsWorld::default() };
+        let place = |i: u8| RigidBodyBuilder::dynamic().translation(Vector::X * f32::from(i) * 9.0);
+        let [a, b, _] = [0, 1, 2].map(|i| world.insert(place(i), ColliderBuilder::ball(1.0)).0);
+        let count = |world: &PhysicsWorld| count_awake(View::of(world), &mut Vec::new());
+        assert_eq!(count(&world), 3);
+        (0..300).for_each(|_| world.step());
+        assert_eq!(count(&world), 0);
+        world.islands.wake_up(&mut world.bodies, a, true);
+        world.bodies[b].wake_up(true);
+        assert_eq!(count(&world), 2);
+        world.bodies[a].set_enabled(false);
+        assert_eq!(count(&world), 1);
     }
 
     #[test]

@@ -21,7 +21,9 @@ use parry::partitioning::{Bvh, BvhWorkspace};
 use sieve::Stir;
 
 pub(super) use body_motion::MAX_TURN;
-pub(super) use changes::{changed_bodies, changed_colliders, is_reshaped, reweighed_bodies, stirred_bodies};
+pub(super) use changes::{
+    changed_bodies, changed_colliders, count_awake, is_awake, is_reshaped, reweighed_bodies, stirred_bodies,
+};
 pub(super) use filter::{collide, sense, touch_unsolved};
 pub(super) use movers::path;
 pub(super) use search::overlapping;
@@ -69,6 +71,16 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn refresh(&mut self, world: View, outlook: Outlook) {
+        self.list(world, outlook);
+        self.search(world);
+    }
+
+    /// For the same world, put back after a step has moved the broad phase's boxes. The pairs stay as they were.
+    pub(super) fn follow_step(&mut self, rewound: View) {
+        self.list(rewound, self.outlook);
+    }
+
+    fn list(&mut self, world: View, outlook: Outlook) {
         self.outlook = outlook;
         self.entries.clear();
         self.longest_reach = 0.0;
@@ -92,7 +104,7 @@ impl Survey {
                 }
             }
         });
-        self.search(world);
+        self.plant_tree();
     }
 
     fn look_at(&mut self, world: View, handle: ColliderHandle, changed: bool) {
@@ -152,24 +164,41 @@ impl Survey {
         &self,
         world: View,
         skip: impl Fn(&Mover, &Mover) -> bool,
+        visit: impl FnMut([ColliderHandle; 2], [&Mover; 2]),
+    ) {
+        self.visit_some_pairs(world, self.candidates(), skip, visit);
+    }
+
+    /// What `visit_pairs` goes through, to be shared out.
+    pub(super) fn candidates(&self) -> &[[u32; 2]] {
+        &self.found.pairs
+    }
+
+    pub(super) fn visit_some_pairs(
+        &self,
+        world: View,
+        candidates: &[[u32; 2]],
+        skip: impl Fn(&Mover, &Mover) -> bool,
         mut visit: impl FnMut([ColliderHandle; 2], [&Mover; 2]),
     ) {
         let mut handles = [ColliderHandle::invalid(); AT_HAND];
         let mut movers = [const { None }; AT_HAND];
-        for &pair in &self.found.pairs {
+        let mut bounds = [None; AT_HAND];
+        for &pair in candidates {
             let [first, second] = pair.map(|id| id as usize % AT_HAND);
             let slots = [first, if second == first { second ^ 1 } else { second }];
             for (wanted, slot) in pair.into_iter().zip(slots) {
                 if id(handles[slot]) != wanted as usize
                     && let Some((_, handle)) = world.colliders.get_unknown_gen(wanted)
                 {
-                    (handles[slot], movers[slot]) = (handle, self.mover(world, handle));
+                    (handles[slot], movers[slot], bounds[slot]) = (handle, self.mover(world, handle), None);
                 }
             }
             if let (Some(a), Some(b)) = (&movers[slots[0]], &movers[slots[1]])
                 && !skip(a, b)
             {
-                let ((box_a, reach_a), (box_b, reach_b)) = (self.bounds(a), self.bounds(b));
+                let [(box_a, reach_a), (box_b, reach_b)] = [(slots[0], a), (slots[1], b)]
+                    .map(|(slot, mover)| *bounds[slot].get_or_insert_with(|| self.bounds(mover)));
                 if reach_a + reach_b > 0.0 && box_a.intersects(&box_b) {
                     visit(slots.map(|slot| handles[slot]), [a, b]);
                 }

@@ -5,7 +5,7 @@ use parry::bounding_volume::{Aabb, BoundingVolume};
 use parry::math::{DIM, Vector};
 use wide::f32x4;
 
-const LANES: usize = 16;
+pub(super) const LANES: usize = 16;
 
 /// A packet's box may be this many times the size of its boxes laid end to end.
 const SPREAD: f32 = 1.5;

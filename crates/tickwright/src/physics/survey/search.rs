@@ -4,15 +4,18 @@
 //! again against exact boxes, and is sorted wherever order matters: no decision depends on either.
 
 use super::dim::{parry, rapier::prelude::*};
-use super::packet::Packet;
+use super::packet::{LANES, Packet};
 use super::world::View;
 use super::{Entry, Survey, id};
-use crate::buffers;
+use crate::{buffers, threads};
 use parry::bounding_volume::BoundingVolume;
 use parry::partitioning::{Bvh, BvhBuildStrategy};
 
 /// Up to this many leaves go into the tree one by one, in the memory that it has.
 const FEW: usize = 64;
+
+/// The fewest packets that are worth a thread.
+const GRAIN: usize = 16;
 
 /// Each leaf is put in anew once in this many surveys.
 const REPLANTED: u32 = 16;
@@ -28,6 +31,12 @@ pub(super) struct Found {
 }
 
 impl Found {
+    fn append(&mut self, other: Self) {
+        self.pairs.extend(other.pairs);
+        self.sensed.extend(other.sensed);
+        self.unsolved.extend(other.unsolved);
+    }
+
     fn add(&mut self, world: View, a: u32, b: u32) {
         let Some(((first, handle_a), (second, handle_b))) =
             world.colliders.get_unknown_gen(a).zip(world.colliders.get_unknown_gen(b))
@@ -55,34 +64,35 @@ impl Found {
 
 impl Survey {
     pub(super) fn search(&mut self, world: View) {
-        self.plant_tree();
         let mut found = std::mem::take(&mut self.found);
         found.pairs.clear();
         found.sensed.clear();
         found.unsolved.clear();
-        let mut packet = Packet::default();
-        let mut add = |entry: &Entry| {
-            if !packet.add(entry.id, &entry.aabb) {
-                self.search_together(world, &std::mem::take(&mut packet), &mut found);
-                packet.add(entry.id, &entry.aabb);
-            }
-        };
         // Rapier's tree lists neighbours together, which is worth a walk if much of it is swift.
         if self.entries.len() * 8 > world.tree.leaf_count() as usize {
-            world
-                .tree
-                .leaves(|_| true)
-                .filter_map(|id| self.entry(id))
-                .filter(|entry| !entry.apart)
-                .for_each(&mut add);
+            self.search_in_place(
+                world,
+                world.tree.leaves(|_| true).filter_map(|id| self.entry(id)),
+                &mut found,
+            );
         } else {
-            self.entries.iter().filter(|entry| !entry.apart).for_each(&mut add);
+            self.search_in_place(world, self.entries.iter(), &mut found);
         }
-        self.search_together(world, &packet, &mut found);
         for entry in self.entries.iter().filter(|entry| entry.apart && entry.takes_part()) {
             self.search_apart(world, entry, &mut found);
         }
         self.found = found;
+    }
+
+    fn search_in_place<'a>(&self, world: View, entries: impl Iterator<Item = &'a Entry>, found: &mut Found) {
+        let mut entries = entries.filter(|entry| !entry.apart).peekable();
+        let packets = std::iter::from_fn(|| {
+            let mut packet = entries.peek().map(|_| Packet::default())?;
+            while entries.next_if(|entry| packet.add(entry.id, &entry.aabb)).is_some() {}
+            Some(packet)
+        });
+        let search = |packet: &Packet, found: &mut Found| self.search_together(world, packet, found);
+        threads::gather(packets, (self.entries.len() / LANES, GRAIN), found, search, Found::append);
     }
 
     /// For swift colliders that are in Rapier's tree. Of two such, the one with the lower id finds the other.
@@ -120,7 +130,7 @@ impl Survey {
     }
 
     /// Brings our own tree up to date. Bullets stay in it from tick to tick, so it is refitted and not rebuilt.
-    fn plant_tree(&mut self) {
+    pub(super) fn plant_tree(&mut self) {
         let is_planted = |entry: &&Entry| entry.apart && entry.takes_part();
         let apart = || self.entries.iter().filter(is_planted);
         let kept = apart().filter(|entry| self.tree.leaf_node(entry.id).is_some()).count();

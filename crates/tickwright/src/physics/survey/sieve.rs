@@ -46,7 +46,7 @@ pub(super) fn sift(
             let mass = body.mass_properties();
             (sifted[i], count) = (Some(body), i + 1);
             // What drives these is not in their velocity.
-            let driven = body.is_kinematic()
+            let driven = body.body_type() == RigidBodyType::KinematicPositionBased
                 || body.user_torque() != AngVector::default()
                 || world.multibody_joints.rigid_body_link(handle).is_some();
             batch.travel[i] = if driven { f32::INFINITY } else { body.linvel().length_squared() };

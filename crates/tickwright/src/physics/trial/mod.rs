@@ -6,6 +6,7 @@ mod gauges;
 mod hazards;
 mod leaks;
 mod pacing;
+mod profile;
 mod shaking;
 mod shots;
 mod shoves;

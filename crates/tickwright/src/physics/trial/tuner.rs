@@ -5,12 +5,14 @@ use super::super::dim::rapier::prelude::*;
 use super::{Hazards, Overlaps, Shaking, Stretches, Take, Trial, is_finite};
 use crate::clock::rate_of;
 use crate::tuning::{Candidate, Tuned, Tuner};
-use crate::{Error, Policy};
+use crate::{Error, Policy, Reason};
 
 const RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
 const ITERATIONS: [u32; 6] = [1, 2, 4, 8, 16, 32];
 /// What the rest of a step is taken to cost, in solver iterations.
 const OVERHEAD: u32 = 4;
+/// A `world_budget` that bounds nothing.
+const LIFTED: u32 = 1_000_000;
 /// A body that ends within this many metres of its start stood. Cheaper settings must not make it fall.
 const STANDS: f32 = 0.1;
 
@@ -27,11 +29,12 @@ struct Search<'a> {
 struct Outcome {
     candidate: Candidate,
     capped: bool,
+    past_world_budget: bool,
     standing: Vec<RigidBodyHandle>,
 }
 
 impl Trial {
-    /// Searches the tick rate, solver iterations, tolerance and budget for the least work within the limits.
+    /// Searches the tick rate, solver iterations, tolerance and budgets for the least work within the limits.
     ///
     /// Settings under which a body falls that stood before are refused. The policy stays as it is.
     pub fn tune(&self, tuner: &Tuner) -> Result<Tuned, Error> {
@@ -43,6 +46,7 @@ impl Trial {
             solver_iterations: take.world.integration_parameters.num_solver_iterations as u32,
             tolerance: settings.tolerance,
             budget: settings.budget,
+            world_budget: Some(settings.world_budget),
             ..Candidate::default()
         };
         let mut search = Search { trial: self, tuner, standing: Vec::new(), best: None, tried: 0 };
@@ -73,7 +77,7 @@ impl Trial {
 }
 
 impl Search<'_> {
-    /// Tightens the tolerance and raises the budget for as long as overlap is what fails.
+    /// Tightens the tolerance and raises the budgets for as long as overlap is what fails.
     fn refine(&mut self, mut candidate: Candidate) -> Result<(), Error> {
         let policy = self.trial.ticker.settings().policy;
         if !matches!(policy, Policy::Local | Policy::Adaptive) {
@@ -84,8 +88,11 @@ impl Search<'_> {
             let mut outcome = self.run(candidate, false)?;
             if outcome.capped && outcome.candidate.overlap > self.tuner.max_overlap && policy == Policy::Local
             {
-                outcome =
-                    self.run(Candidate { budget: candidate.budget.saturating_mul(8), ..candidate }, false)?;
+                let (budget, world_budget) =
+                    (candidate.budget.saturating_mul(8), candidate.world_budget.max(Some(LIFTED)));
+                let world_budget =
+                    if outcome.past_world_budget { world_budget } else { candidate.world_budget };
+                outcome = self.run(Candidate { budget, world_budget, ..candidate }, false)?;
             }
             if outcome.candidate.overlap <= self.tuner.max_overlap {
                 break;
@@ -103,6 +110,7 @@ impl Search<'_> {
         let (mut shaking, mut hazards, mut capped) = (Shaking::default(), Hazards::default(), false);
         let mut run =
             Candidate { overlap: 0.0, stretch: 0.0, jitter: 0.0, broke: false, work: 0, ..settings };
+        let mut past_world_budget = false;
         let to_beat = self.best.map_or(u64::MAX, |best| best.work);
         for _ in 0..take.ticks_in(self.tuner.seconds).max(1) {
             take.play();
@@ -110,6 +118,7 @@ impl Search<'_> {
             let report = take.step();
             shaking.after_tick(&take);
             capped |= report.capped();
+            past_world_budget |= report.reasons().any(|reason| reason == Reason::WorldBudget);
             run.work += body_steps(&take, &report) * u64::from(run.solver_iterations + OVERHEAD);
             run.overlap = run.overlap.max(overlaps.deepest(&take).map_or(0.0, |overlap| overlap.depth));
             run.stretch = run.stretch.max(stretches.widest(&take).map_or(0.0, |(_, gap)| gap));
@@ -121,7 +130,7 @@ impl Search<'_> {
                 && run.stretch <= self.tuner.max_stretch
                 && run.jitter <= self.tuner.max_jitter;
             if !to_the_end && (!run.meets_limits || run.work >= to_beat) {
-                return Ok(Outcome { candidate: run, capped, standing: Vec::new() });
+                return Ok(Outcome { candidate: run, capped, past_world_budget, standing: Vec::new() });
             }
         }
         let within = |handle: RigidBodyHandle, metres: f32| {
@@ -142,7 +151,7 @@ impl Search<'_> {
             .map(|(body, _)| body)
             .filter(|&body| within(body, STANDS))
             .collect();
-        Ok(Outcome { candidate: run, capped, standing })
+        Ok(Outcome { candidate: run, capped, past_world_budget, standing })
     }
 }
 

@@ -55,6 +55,14 @@ impl Arena {
         arena
     }
 
+    /// With so many idle joints that the world's budget no longer covers the planning of ragdolls.
+    pub(super) fn with_many_joints(mut self) -> Self {
+        let ends = [0.0, 1.0].map(|x| self.anchor(v(x, 90.0, 0.0)));
+        (0..60)
+            .for_each(|_| _ = self.world.insert_impulse_joint(ends[0], ends[1], RopeJointBuilder::new(2.0)));
+        self
+    }
+
     pub(super) fn between(&mut self, least: f32, most: f32) -> f32 {
         least + (most - least) * self.random.f32()
     }

@@ -26,8 +26,17 @@ fn broken_laws(seed: u64) -> Vec<String> {
     let reference = LazyCell::new(|| run(Runner::SmallSteps));
     let flagged = LazyCell::new(|| run(Runner::RapierWithCcdFlags));
     let mut broken = Vec::new();
-    for policy in [Policy::Local, Policy::Adaptive] {
-        let Ok(ours) = std::panic::catch_unwind(|| run(Runner::Ticker(policy))) else {
+    let has_limbs =
+        Arena::new(seed).contents.iter().any(|prop| prop.ends_with("ragdoll") || *prop == "chain");
+    let contenders: [(&str, &dyn Fn() -> Outcome); 3] = [
+        ("local", &|| run(Runner::Ticker(Policy::Local))),
+        ("adaptive", &|| run(Runner::Ticker(Policy::Adaptive))),
+        ("local among many joints", &|| {
+            runs::run(Arena::new(seed).with_many_joints(), Runner::Ticker(Policy::Local))
+        }),
+    ];
+    for (policy, run) in contenders.into_iter().take(2 + usize::from(has_limbs)) {
+        let Ok(ours) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)) else {
             broken.push(format!("seed {seed}, {policy}: a panic"));
             continue;
         };
@@ -59,4 +68,24 @@ fn the_ticker_is_never_worse_than_rapiers_own_step() {
     let seeds = first..first + setting("TICKWRIGHT_CASES", 40);
     let broken: Vec<_> = seeds.flat_map(broken_laws).inspect(|law| println!("{law}")).collect();
     assert!(broken.is_empty(), "{} laws were broken", broken.len());
+}
+
+#[test]
+fn impulses_of_a_step_that_was_taken_back_are_not_given_again() {
+    assert_eq!([1447, 1559, 1644, 3170].map(broken_laws).concat(), [""; 0]);
+}
+
+#[test]
+fn a_sleeper_whose_motor_starts_beside_a_heap_keeps_its_joint() {
+    assert_eq!(broken_laws(1833), [""; 0]);
+}
+
+#[test]
+fn a_car_is_not_thrown_back_by_what_it_has_crushed() {
+    assert_eq!([1714, 2013, 5607].map(broken_laws).concat(), [""; 0]);
+}
+
+#[test]
+fn equal_steps_do_not_tear_limbs_off() {
+    assert_eq!([1327, 5281].map(broken_laws).concat(), [""; 0]);
 }

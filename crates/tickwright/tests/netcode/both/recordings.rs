@@ -28,7 +28,9 @@ fn a_game_replays_without_its_code() {
         let recording = Recording::from_bytes(bytes).unwrap();
         assert_eq!((recording.ticks(), recording.caveats()), (220, vec![]));
         match replayed(&recording) {
-            Ok(again) => (again != run).then(|| format!("seed {seed}: the reports differ")),
+            // Equal reports may differ in what they counted, and the budget follows from that.
+            Ok(again) => (format!("{again:?}") != format!("{run:?}"))
+                .then(|| format!("seed {seed}: the reports differ")),
             Err(divergence) => Some(format!("seed {seed}: {divergence}")),
         }
     });

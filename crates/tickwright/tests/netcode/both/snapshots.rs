@@ -57,6 +57,7 @@ fn bytes_give_another_machine_the_same_future() {
             let (mut far_world, mut far_ticker) = (PhysicsWorld::default(), Ticker::default());
             far_ticker.restore(&mut far_world, &snapshot);
             assert_eq!(far_ticker.touches().collect::<Vec<_>>(), ticker.touches().collect::<Vec<_>>());
+            assert_eq!(far_ticker.last_report(), ticker.last_report());
             let again = brawl::run(seed, &mut far_world, &mut far_ticker, 30);
             assert_same(&again, &first[tick..], &format!("seed {seed} from {tick}"));
             brawl::run(seed, &mut world, &mut ticker, 16);

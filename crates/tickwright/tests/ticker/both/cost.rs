@@ -91,16 +91,17 @@ fn debris_that_opts_out_costs_no_steps_but_stays_on_the_level() {
 #[cfg(feature = "parallel")]
 #[test]
 fn any_number_of_threads_gives_the_same_game() {
-    let play = |threads| {
+    let play = |threads, world_budget| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let (mut world, _) = many_crashes(60);
-            (run(&mut Ticker::default(), &mut world, 20), api::state_hash(&world.bodies))
+            let mut ticker = Ticker::new(Settings::builder().world_budget(world_budget).build().unwrap());
+            (run(&mut ticker, &mut world, 20), api::state_hash(&world.bodies))
         })
     };
-    let alone = play(1);
-    assert!(alone.0[1].cuts().len() >= 60);
+    let (planned, as_a_heap) = (play(1, 1_000_000), play(1, 4));
+    assert!(planned.0[1].cuts().len() >= 60 && as_a_heap.0[1].whole_world());
     for threads in [2, 3, 8] {
-        assert!(play(threads) == alone, "{threads} threads");
+        assert!(play(threads, 1_000_000) == planned && play(threads, 4) == as_a_heap, "{threads} threads");
     }
 }
 
@@ -135,4 +136,22 @@ fn a_mild_blow_to_a_pile_over_the_budget_takes_one_step_and_is_held() {
         (report.steps(), report.capped(), depth(&world, striker, row[0]) < SOLID)
     };
     assert_eq!([Policy::Local, Policy::Plain].map(blow), [(1, true, true), (1, false, false)]);
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn planning_that_is_shared_out_gives_the_same_game() {
+    let play = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            let (mut world, mut random) = (space(), fastrand::Rng::with_seed(1));
+            for i in 0..1200_u16 {
+                let place = v(f32::from(i % 40), f32::from(i / 40)) * 1.2;
+                add(&mut world, moving(place, random_direction(&mut random) * 4.0 + v(20.0, 0.0)), ball(0.5));
+            }
+            (run(&mut Ticker::default(), &mut world, 4), api::state_hash(&world.bodies))
+        })
+    };
+    let alone = play(1);
+    assert!(alone.0.iter().any(Report::capped) && !alone.0[0].is_cut());
+    assert!(play(3) == alone);
 }

@@ -79,9 +79,8 @@ fn two_cars_crash_beside_a_heap_as_they_do_alone() {
         }
         let (reports, deepest) = watch(&mut Ticker::default(), &mut world, &cars);
         let crashed = |report: &&Report| report.grouped().contains(&cars[0]);
-        assert!(
-            deepest < SOLID && reports.iter().filter(crashed).all(|report| report.whole_world() == with_heap)
-        );
+        assert!(deepest < SOLID, "{deepest}");
+        assert_eq!(reports.iter().find(crashed).unwrap().whole_world(), with_heap);
         let hit =
             |event: &&api::Event| event.kind == EventKind::ContactBegan && event.a.body == Some(cars[0]);
         let impulse = reports.iter().flat_map(Report::events).find(hit).unwrap().impulse;
@@ -135,4 +134,78 @@ fn a_new_ticker_on_a_copy_of_a_heap_does_the_same() {
     assert!(run(&mut ticker, &mut world, 8).iter().any(Report::whole_world));
     (0..8).for_each(|_| _ = Ticker::default().tick(&mut copy));
     assert_eq!(api::state_hash(&world.bodies), api::state_hash(&copy.bodies));
+}
+
+#[test]
+fn a_layer_makes_its_bodies_important_and_no_others() {
+    let wrecked = |layers: Group, important| {
+        let mut world = PhysicsWorld::default();
+        let ball = add_wrecking(&mut world);
+        let collider = world.bodies[ball].colliders()[0];
+        world.colliders[collider]
+            .set_collision_groups(InteractionGroups::all().with_memberships(Group::GROUP_3));
+        let mut ticker = Ticker::new(Settings::builder().important_layers(layers).build().unwrap());
+        ticker.set_body_settings(ball, BodySettings::default().important(important)).unwrap();
+        run(&mut ticker, &mut world, 4);
+        api::state_hash(&world.bodies)
+    };
+    let [usual, important] = [false, true].map(|important| wrecked(Group::NONE, important));
+    assert_ne!(usual, important);
+    assert_eq!([wrecked(Group::GROUP_2, false), wrecked(Group::GROUP_3, false)], [usual, important]);
+}
+
+#[test]
+fn an_important_crash_keeps_its_bits_among_hundreds_that_are_heavier() {
+    let crash = |others: u8| {
+        let (mut world, mut ticker) = (space(), Ticker::default());
+        let cars = add_crash(&mut world, Vector::ZERO);
+        ticker.set_body_settings(cars[0], BodySettings::default().important(true)).unwrap();
+        for other in
+            (1..=others).flat_map(|i| add_crash(&mut world, v(0.0, f32::from(i) * 3.0))).collect::<Vec<_>>()
+        {
+            world.bodies[other].set_additional_mass(5.0, true);
+        }
+        assert_eq!(run(&mut ticker, &mut world, 2)[1].whole_world(), others > 0);
+        cars.map(|car| (*world.bodies[car].position(), *world.bodies[car].vels()))
+    };
+    assert_eq!(crash(0), crash(200));
+}
+
+#[test]
+fn crashes_past_the_budget_leave_a_large_calm_world_its_one_step() {
+    let (mut world, mut ticker) = (space(), with_world_budget(2));
+    let pairs: Vec<_> = (0..30_u8).map(|i| add_crash(&mut world, v(0.0, f32::from(i) * 3.0))).collect();
+    for i in 0..400_u16 {
+        add(&mut world, moving(v(50.0, f32::from(i) * 2.0), v(1.0, 0.0)), ball(0.5));
+    }
+    let reports = run(&mut ticker, &mut world, 2);
+    assert!(reports[1].capped() && !reports[1].whole_world() && reports[1].grouped().len() == 60);
+    assert!(pairs.iter().all(|&[a, b]| depth(&world, a, b) < 2.0 * SOLID));
+}
+
+#[test]
+fn a_heap_that_takes_four_steps_leaves_side_worlds_to_only_a_few_crashes() {
+    let mut world = PhysicsWorld::default();
+    let wrecker = add_wrecking(&mut world);
+    world.bodies[wrecker].set_translation(v(-0.7, 1.5), true);
+    for (row, side) in (0..8_u8).flat_map(|row| [(row, -1.0), (row, 1.0)]) {
+        let place = v(-60.0 + side * 0.4, 9.0 + f32::from(row) * 3.0);
+        add(&mut world, moving(place, v(side * -20.0, 0.0)), ball(0.2).mass(1.0));
+    }
+    let report = Ticker::default().tick(&mut world);
+    assert!(report.whole_world() && (2..16).contains(&report.grouped().len()), "{:?}", report.grouped());
+}
+
+#[test]
+fn a_fans_blade_does_not_have_a_heaps_steps_taken_again() {
+    let mut world = space();
+    for i in 0..400_u16 {
+        let place = v(f32::from(i % 20) - 9.5, f32::from(i / 20) - 9.5) * 0.21;
+        if place.y.abs() > 0.2 {
+            add(&mut world, moving(place, Vector::ZERO), ball(0.1));
+        }
+    }
+    add(&mut world, RigidBodyBuilder::kinematic_velocity_based().angvel(about_z(45.0)), block(4.0, 0.05));
+    let steps = Ticker::default().tick(&mut world).steps();
+    assert!((4..=8).contains(&steps), "{steps}");
 }

@@ -62,3 +62,26 @@ fn balls_boxes_and_capsules_land_on_voxels_and_roll_on() {
         );
     }
 }
+
+#[test]
+fn a_heap_that_rides_in_a_turning_drum_stays_out_of_its_walls() {
+    let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
+    let spin = 3.0;
+    let drum = world.insert_body(RigidBodyBuilder::kinematic_velocity_based().angvel(about_z(spin)));
+    for side in [-5.5, 5.5] {
+        world.insert_collider(block(12.0, 1.0).translation(v(0.0, side)), Some(drum));
+        world.insert_collider(block(1.0, 12.0).translation(v(side, 0.0)), Some(drum));
+    }
+    let grain = |i: u8| {
+        let place = v(4.9 - f32::from(i % 12) * 0.2, 4.9 - f32::from(i / 12) * 0.2);
+        add(&mut world, moving(place, v(-place.y, place.x) * spin), ball(0.1))
+    };
+    let grains: Vec<_> = (0..144).map(grain).collect();
+    world.bodies[grains[143]].set_linvel(v(20.0, 20.0), true);
+    let deepest = (0..30).map(|_| {
+        ticker.tick(&mut world);
+        grains.iter().map(|&grain| depth(&world, drum, grain)).fold(0.0, f32::max)
+    });
+    let deepest = deepest.fold(0.0, f32::max);
+    assert!(deepest < 0.15, "{deepest}");
+}

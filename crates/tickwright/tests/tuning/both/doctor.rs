@@ -353,3 +353,22 @@ fn bad_requests_are_refused() {
     frozen.world.integration_parameters.dt = 0.0;
     assert!(frozen.trial().doctor(&Doctor::default()).unwrap_err().to_string().contains("`dt`"));
 }
+
+#[test]
+fn costly_cuts() {
+    let brawl = |ccd| {
+        let mut bench = Bench::space();
+        for (row, side) in (0..60_u8).flat_map(|row| [(row, -1.0), (row, 1.0)]) {
+            let body = at(side * (1.0 + f32::from(row % 6) * 0.5), f32::from(row) * 3.0)
+                .linvel(v(side * -30.0, 0.0));
+            let ball = bench.add(body, ColliderBuilder::ball(0.5));
+            bench.ticker.set_body_settings(ball, BodySettings::default().ccd(ccd)).unwrap();
+        }
+        let found = bench.trial().doctor(&Doctor::default().seconds(0.12)).unwrap();
+        found.into_iter().find(|found| found.rule == Rule::CostlyCuts)
+    };
+    let found = brawl(Ccd::All).unwrap();
+    assert!(found.value > found.limit && found.message.contains("(dynamic) against (dynamic)"), "{found}");
+    assert!(found.fix.contains("solid against the level alone"), "{found}");
+    assert_eq!(brawl(Ccd::Level), None);
+}

@@ -46,3 +46,18 @@ fn it_says_when_nothing_meets_the_limits() {
     );
     assert!(Bench::floor().trial().tune(&tuner().max_overlap(-1.0)).is_err());
 }
+
+#[test]
+fn the_world_budget_is_lifted_where_it_is_what_lets_bodies_sink() {
+    let mut bench = Bench::space();
+    for (row, side) in (0..40_u8).flat_map(|row| [(row, -1.0), (row, 1.0)]) {
+        let body =
+            at(side * (1.0 + f32::from(row) * 0.01), f32::from(row) * 3.0).linvel(v(side * -40.0, 0.0));
+        bench.add(body.angvel(about_z(30.0)), block(1.0, 0.5));
+    }
+    let tuned = bench.trial().tune(&Tuner::default().seconds(0.1).keep_hz()).unwrap();
+    assert!(
+        !tuned.before.meets_limits && tuned.after.is_some_and(|after| after.world_budget > Some(4)),
+        "{tuned:#?}"
+    );
+}

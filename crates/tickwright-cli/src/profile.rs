@@ -1,0 +1,46 @@
+//! `tickwright profile`
+
+use std::io::{self, Write};
+
+use tickwright::tuning::{Cause, Profile};
+
+use crate::arguments::Patient;
+use crate::failure::Failure;
+use crate::patient::Case;
+use crate::summary::counted;
+use crate::terminal::{self, printable};
+
+pub fn profile(arguments: &Patient) -> Result<(), Failure> {
+    let case = Case::open(arguments, None)?;
+    let profile = case.try_out("profiling", |trial| trial.profile(case.ticks()))?;
+    let mut out = io::stdout().lock();
+    if arguments.json {
+        return Ok(terminal::json_line(&mut out, &profile)?);
+    }
+    writeln!(out, "{}\n", case.heading())?;
+    Ok(print(&mut out, &profile)?)
+}
+
+fn print(out: &mut impl Write, profile: &Profile) -> io::Result<()> {
+    let Profile { ticks, cut_ticks, cost, worst_cost, worst_tick, .. } = profile;
+    writeln!(out, "{:<15}{cut_ticks} of {ticks}", "cut ticks")?;
+    writeln!(
+        out,
+        "{:<15}{cost:.2} plain steps a tick, and {worst_cost:.1} in tick {worst_tick}",
+        "counted work"
+    )?;
+    for (reason, &ticks) in &profile.reasons {
+        writeln!(out, "{:<15}{reason}, in {}", "reason", counted(ticks, "tick", "ticks"))?;
+    }
+    for (title, causes) in [("layers", &profile.layers), ("bodies", &profile.bodies)] {
+        if !causes.is_empty() {
+            writeln!(out, "\nextra work  ticks  {title}")?;
+        }
+        for Cause { a, b, share, ticks, .. } in causes {
+            let sides =
+                b.as_ref().map_or_else(|| format!("the joints of {a}"), |b| format!("{a} against {b}"));
+            writeln!(out, "{:>9.1}%{ticks:>7}  {}", share * 100.0, printable(&sides))?;
+        }
+    }
+    Ok(())
+}
