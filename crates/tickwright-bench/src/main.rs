@@ -1,7 +1,10 @@
 //! The benchmark. It prints Markdown tables, in which every ratio is to the first row of the same run.
 
+mod dim2;
+mod dim3;
 mod measure;
 mod plot;
+mod quiet;
 mod scaling;
 mod scenes;
 mod snapshots;
@@ -10,18 +13,17 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use clap::builder::PossibleValuesParser;
 use measure::{Contender, Plan, measure};
-use scenes::SCENES;
+use scenes::Scene;
 
 #[derive(Parser)]
 #[command(about = "Measures what each policy costs, as a ratio to Rapier's own step")]
 struct Arguments {
-    /// The scenes to run [default: all]
-    #[arg(value_parser = PossibleValuesParser::new(SCENES.map(|scene| scene.name)))]
+    /// The benchmark's scenes or its sets of them (quiet, games, busy), built-in scenes, or scene files
+    #[arg(default_values = ["quiet", "games", "busy"])]
     scenes: Vec<String>,
     /// What to run each under; `bare` is a loop over Rapier's step
-    #[arg(long, value_delimiter = ',', default_value = "bare,plain,fixed:4,fixed:8,uniform,adaptive,local")]
+    #[arg(long, value_delimiter = ',', default_value = "bare,fixed:4,local")]
     policies: Vec<Contender>,
     /// How often to time each; a tick's least time counts
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..1000))]
@@ -40,6 +42,15 @@ struct Arguments {
     snapshots: bool,
 }
 
+fn named(name: &str) -> Result<Vec<Scene>, tickwright_scene::Error> {
+    let all = scenes::sets()
+        .into_iter()
+        .flat_map(|(set, scenes)| scenes.into_iter().map(move |scene| (set, scene)));
+    let own: Vec<_> =
+        all.filter(|(set, scene)| *set == name || scene.name == name).map(|(_, scene)| scene).collect();
+    if own.is_empty() { Ok(vec![Scene::load(name)?]) } else { Ok(own) }
+}
+
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     if arguments.scaling {
@@ -50,15 +61,19 @@ fn main() -> ExitCode {
         snapshots::print(arguments.rounds);
         return ExitCode::SUCCESS;
     }
+    let scenes = match arguments.scenes.iter().map(|name| named(name)).collect::<Result<Vec<_>, _>>() {
+        Ok(scenes) => scenes,
+        Err(error) => {
+            eprintln!("{}", error.to_string().escape_debug());
+            return ExitCode::from(2);
+        }
+    };
     println!(
         "| scene | policy | mean ms | mean ratio | worst ms | worst ratio | overlap cm | ticks cut | capped | hash |"
     );
     println!("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |");
     let mut panels = Vec::new();
-    for scene in SCENES
-        .iter()
-        .filter(|scene| arguments.scenes.is_empty() || arguments.scenes.iter().any(|name| name == scene.name))
-    {
+    for scene in scenes.iter().flatten() {
         let plan = Plan {
             build: &scene.build,
             warm_up: scene.warm_up,
@@ -90,7 +105,7 @@ fn main() -> ExitCode {
                 });
             }
         }
-        panels.push((scene.name, points));
+        panels.push((scene.name.as_str(), points));
     }
     if let Some(file) = arguments.plot
         && let Err(error) = plot::write(&file, &panels)

@@ -4,9 +4,20 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Instant;
 
-use tickwright::dim3::rapier::prelude::PhysicsWorld;
-use tickwright::dim3::{Ticker, deepest_overlap, state_hash};
-use tickwright::{Policy, Settings};
+use tickwright::Policy;
+
+/// A world with its game, in either dimension.
+pub trait Subject {
+    /// Chooses what runs the ticks.
+    fn enter(&mut self, contender: Contender);
+    /// The game's part of the next tick.
+    fn play(&mut self);
+    /// Gives whether the tick was cut, and whether it was capped.
+    fn tick(&mut self) -> (bool, bool);
+    /// The deepest, in metres.
+    fn overlap(&self) -> f32;
+    fn hash(&self) -> u64;
+}
 
 /// A way to run a tick.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +68,7 @@ impl Measurement {
 }
 
 pub struct Plan<'a> {
-    pub build: &'a dyn Fn() -> PhysicsWorld,
+    pub build: &'a dyn Fn() -> Box<dyn Subject>,
     pub warm_up: usize,
     pub ticks: usize,
     pub rounds: u32,
@@ -81,42 +92,27 @@ pub fn measure(plan: &Plan, contenders: &[Contender]) -> Vec<Measurement> {
 }
 
 fn run(plan: &Plan, contender: Contender, timed: bool, measurement: &mut Measurement) {
-    let mut world = (plan.build)();
-    let mut ticker = match contender {
-        Contender::Bare => None,
-        Contender::BareWithoutCcd => {
-            world.integration_parameters.max_ccd_substeps = 0;
-            None
+    let mut subject = (plan.build)();
+    subject.enter(contender);
+    for _ in 0..plan.warm_up {
+        subject.play();
+        subject.tick();
+        if !timed {
+            measurement.overlap = subject.overlap().max(measurement.overlap);
         }
-        // Plain is the baseline, so it does not follow touches. Every other policy has its defaults.
-        Contender::Ticker(policy) => {
-            let settings = Settings::builder().policy(policy).events(policy != Policy::Plain).build();
-            Some(Ticker::new(settings.expect("a parsed policy is valid")))
-        }
-    };
-    let mut tick = |world: &mut PhysicsWorld| match &mut ticker {
-        Some(ticker) => {
-            let report = ticker.tick(world);
-            (report.is_cut(), report.capped())
-        }
-        None => {
-            world.step();
-            (false, false)
-        }
-    };
-    (0..plan.warm_up).for_each(|_| _ = tick(&mut world));
+    }
     (measurement.cut, measurement.capped) = (0, 0);
     for least in &mut measurement.times {
+        subject.play();
         let start = Instant::now();
-        let (cut, capped) = tick(&mut world);
+        let (cut, capped) = subject.tick();
         if timed {
             *least = least.min(start.elapsed().as_secs_f64());
         } else {
-            measurement.overlap =
-                deepest_overlap(&world).map_or(0.0, |overlap| overlap.depth).max(measurement.overlap);
+            measurement.overlap = subject.overlap().max(measurement.overlap);
         }
         measurement.cut += usize::from(cut);
         measurement.capped += usize::from(capped);
     }
-    measurement.hash = state_hash(&world.bodies);
+    measurement.hash = subject.hash();
 }

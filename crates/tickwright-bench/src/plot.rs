@@ -59,7 +59,7 @@ pub fn write(file: &Path, scenes: &[(&str, Vec<Point>)]) -> io::Result<()> {
 }
 
 fn axes(svg: &mut impl Write, name: &str) -> io::Result<()> {
-    let bottom = TOP + AREA[1];
+    let (bottom, name) = (TOP + AREA[1], name.replace('&', "&amp;").replace('<', "&lt;"));
     writeln!(svg, r#"<text x="{LEFT}" y="22" font-size="13" font-weight="bold">{name}</text>"#)?;
     for (cost, x) in COSTS.map(|cost| (cost, x(cost))) {
         writeln!(

@@ -4,8 +4,9 @@ use tickwright::dim3::Ticker;
 use tickwright::dim3::rapier::prelude::*;
 use tickwright::{Policy, Settings};
 
+use crate::dim3::Rig;
+use crate::dim3::worlds::{line, pit, traffic};
 use crate::measure::{Contender, Plan, measure};
-use crate::scenes::{line, traffic};
 
 const SIZES: [u32; 2] = [1000, 10_000];
 
@@ -29,10 +30,41 @@ pub fn print(rounds: u32) {
             "| {name} | {few:.0} | {many:.0} | {time:.1} | {small:.0} | {large:.0} | {memory:.1} | {drawn:.0} |"
         );
     }
+    print_heaps(rounds);
+}
+
+/// In a heap our time is mostly Rapier's own steps, so it is the whole tick that is timed, beside Rapier's.
+fn print_heaps(rounds: u32) {
+    const TICKS: usize = 120;
+    println!(
+        "\n| balls in a pit | mean ms | Rapier's | most bytes a body, beyond Rapier's |\n| ---: | ---: | ---: | ---: |"
+    );
+    for across in [6, 19] {
+        let plan = Plan {
+            build: &|| Rig::of_game(pit(across), ()),
+            warm_up: 2,
+            ticks: TICKS,
+            rounds,
+            overlap: false,
+        };
+        let measured = measure(&plan, &[Contender::Ticker(Policy::Local), Contender::Bare]);
+        let (mut ours, mut rapiers, mut ticker) = (pit(across), pit(across), Ticker::default());
+        let ours =
+            allocation_counter::measure(|| (0..TICKS).for_each(|_| _ = ticker.tick(&mut ours))).bytes_max;
+        let rapiers = allocation_counter::measure(|| (0..TICKS).for_each(|_| rapiers.step())).bytes_max;
+        let count = 20 * across * across;
+        let bytes = (ours as f64 - rapiers as f64) / f64::from(count);
+        println!(
+            "| {count} | {:.2} | {:.2} | {bytes:.0} |",
+            measured[0].mean() * 1e3,
+            measured[1].mean() * 1e3
+        );
+    }
 }
 
 /// What a calm tick takes beyond the very same step of Rapier's.
 fn own_time(build: &dyn Fn() -> PhysicsWorld, rounds: u32) -> f64 {
+    let build = &|| Rig::of_game(build(), ());
     let plan = Plan { build, warm_up: 4, ticks: 16, rounds: rounds * 4, overlap: false };
     let measured = measure(&plan, &[Contender::Ticker(Policy::Local), Contender::BareWithoutCcd]);
     measured[0].mean() - measured[1].mean()

@@ -1,156 +1,84 @@
-//! The worlds that are measured.
+//! The list of what is measured.
 
-use tickwright::dim3::rapier::prelude::*;
-use tickwright_scene::{dim3::Stage, town};
+use tickwright_scene::Dimensions::{Three, Two};
+use tickwright_scene::{BuiltIn, Error};
+
+use crate::dim2::shooter::shooter;
+use crate::dim3::city::{Hooks, city};
+use crate::dim3::pushing::{lorries, walkers};
+use crate::dim3::worlds::{cars_on_a_mesh, mass_crash, pit, sleepers, stacks, traffic};
+use crate::measure::Subject;
+use crate::quiet::{net, platforms, pyramids, traffic_2d};
+use crate::{dim2, dim3};
+
+pub type Build = Box<dyn Fn() -> Box<dyn Subject>>;
 
 pub struct Scene {
-    pub name: &'static str,
-    pub build: fn() -> PhysicsWorld,
+    pub name: String,
+    pub build: Build,
     /// Ticks that are run first and not timed: Rapier builds its trees in them, and sleepers fall asleep.
     pub warm_up: usize,
     pub ticks: usize,
 }
 
-pub const SCENES: [Scene; 9] = [
-    Scene { name: "town-1000", build: || traffic(1000, 0), warm_up: 2, ticks: 118 },
-    Scene { name: "town-10000", build: || traffic(10_000, 0), warm_up: 2, ticks: 30 },
-    Scene { name: "town-20-crashes", build: || traffic(1000, 20), warm_up: 2, ticks: 118 },
-    Scene { name: "town-1-crash", build: || traffic(1000, 1), warm_up: 2, ticks: 20 },
-    Scene { name: "stacks-5000", build: stacks, warm_up: 10, ticks: 40 },
-    Scene { name: "mesh-500", build: cars_on_a_mesh, warm_up: 2, ticks: 40 },
-    Scene { name: "sleepers-10000", build: sleepers, warm_up: 45, ticks: 120 },
-    Scene { name: "pit-2000", build: pit, warm_up: 2, ticks: 240 },
-    Scene { name: "crashes-300", build: mass_crash, warm_up: 2, ticks: 60 },
-];
-
-const HEADING: f32 = 0.4;
-
-pub fn traffic(cars: u32, crashes: u32) -> PhysicsWorld {
-    Stage::new(&town(cars, crashes)).expect("the town is a valid scene").world
+fn subject(scene: &tickwright_scene::Scene) -> Result<Box<dyn Subject>, Error> {
+    if scene.settings.dimensions == Two { dim2::Rig::of_scene(scene) } else { dim3::Rig::of_scene(scene) }
 }
 
-fn frictionless(collider: ColliderBuilder) -> ColliderBuilder {
-    collider.friction(0.0).friction_combine_rule(CoefficientCombineRule::Min)
-}
-
-fn ground() -> ColliderBuilder {
-    ColliderBuilder::cuboid(1500.0, 0.5, 1500.0).translation(Vector::Y * -0.5)
-}
-
-fn on(level: ColliderBuilder) -> PhysicsWorld {
-    let mut world = PhysicsWorld::default();
-    world.insert_collider(level, None);
-    world
-}
-
-/// A car at `x`, `z` of a street that is turned off the axes.
-fn add_car(world: &mut PhysicsWorld, [x, z]: [f32; 2], yaw: f32, speed: f32) {
-    let turn = Rotation::from_rotation_y(HEADING);
-    let body = RigidBodyBuilder::dynamic()
-        .translation(turn * Vector::new(x, 0.6, z))
-        .rotation(Vector::Y * (HEADING + yaw))
-        .linvel(turn * Vector::Z * speed);
-    world.insert(body, ColliderBuilder::cuboid(0.9, 0.6, 2.2).mass(1200.0));
-}
-
-/// The places of a grid, `columns` wide.
-fn grid(count: u32, columns: u32, [across, along]: [f32; 2]) -> impl Iterator<Item = [f32; 2]> {
-    (0..count).map(move |i| [(i % columns) as f32 * across, (i / columns) as f32 * along])
-}
-
-fn add_box(world: &mut PhysicsWorld, position: Vector, can_sleep: bool) {
-    world.insert(
-        RigidBodyBuilder::dynamic().translation(position).can_sleep(can_sleep),
-        ColliderBuilder::cuboid(0.5, 0.5, 0.5),
-    );
-}
-
-fn stacks() -> PhysicsWorld {
-    let mut world = on(ground());
-    for [x, z] in grid(1000, 32, [2.0, 2.0]) {
-        (0..5_u8).for_each(|level| add_box(&mut world, Vector::new(x, f32::from(level) + 0.5, z), false));
+impl Scene {
+    /// A scene file, or a built-in scene, for its own length.
+    pub fn load(name: &str) -> Result<Self, Error> {
+        let scene = tickwright_scene::load(name)?.scene;
+        subject(&scene)?;
+        let ticks = scene.settings.length().max(3) as usize - 2;
+        let name =
+            std::path::Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy()).into();
+        Ok(Self { name, build: described(move || scene.clone()), warm_up: 2, ticks })
     }
-    world
 }
 
-/// Cars on 200,978 triangles of two metres.
-fn cars_on_a_mesh() -> PhysicsWorld {
-    const SIDE: u32 = 318;
-    let vertices =
-        grid(SIDE * SIDE, SIDE, [2.0, 2.0]).map(|[x, z]| Vector::new(x - 200.0, 0.0, z - 200.0)).collect();
-    let cells = (0..SIDE * (SIDE - 1)).filter(|i| i % SIDE != SIDE - 1);
-    let triangles = cells.flat_map(|i| [[i, i + SIDE, i + 1], [i + 1, i + SIDE, i + SIDE + 1]]).collect();
-    let mesh = ColliderBuilder::trimesh_with_flags(vertices, triangles, TriMeshFlags::FIX_INTERNAL_EDGES);
-    let mut world = on(frictionless(mesh.expect("the grid is a valid mesh")));
-    for (i, place) in grid(500, 22, [3.5, 9.0]).enumerate() {
-        add_car(&mut world, place, 0.0, if i % 2 == 0 { 20.0 } else { -20.0 });
-    }
-    world
+fn described(scene: impl Fn() -> tickwright_scene::Scene + 'static) -> Build {
+    Box::new(move || subject(&scene()).expect("the scene is valid"))
 }
 
-fn sleepers() -> PhysicsWorld {
-    let mut world = on(frictionless(ground()));
-    for [x, z] in grid(10_000, 100, [2.0, 2.0]) {
-        add_box(&mut world, Vector::new(-50.0 - x, 0.5, z), true);
-    }
-    grid(50, 7, [3.5, 9.0]).for_each(|place| add_car(&mut world, place, 0.0, 20.0));
-    world
+fn world(build: fn() -> tickwright::dim3::rapier::prelude::PhysicsWorld) -> Build {
+    Box::new(move || dim3::Rig::of_game(build(), ()))
 }
 
-/// Balls of 30 cm that fall from up to 14 metres.
-fn pit() -> PhysicsWorld {
-    let mut world = on(ground());
-    for side in [Vector::X, Vector::Z, -Vector::X, -Vector::Z] {
-        let half = Vector::new(3.2, 10.0, 3.2) - side.abs() * 3.0;
-        world.insert_collider(
-            ColliderBuilder::cuboid(half.x, half.y, half.z).translation(side * 3.2 + Vector::Y * 10.0),
-            None,
-        );
-    }
-    let mut random = fastrand::Rng::with_seed(1);
-    for level in 0..20_u8 {
-        for [x, z] in grid(100, 10, [0.5, 0.5]) {
-            let jitter = Vector::new(random.f32(), random.f32(), random.f32()) * 0.15;
-            let position = Vector::new(x - 2.3, 2.0 + f32::from(level) * 0.6, z - 2.3) + jitter;
-            world.insert(RigidBodyBuilder::dynamic().translation(position), ColliderBuilder::ball(0.15));
-        }
-    }
-    world
-}
-
-/// 150 head-ons at 60 m/s in the same tick, near enough for the wrecks to spin into each other.
-fn mass_crash() -> PhysicsWorld {
-    let mut world = on(frictionless(ground()));
-    let mut random = fastrand::Rng::with_seed(2);
-    for [x, z] in grid(150, 15, [6.0, 24.0]) {
-        add_car(&mut world, [x, z], 0.0, 30.0);
-        add_car(
-            &mut world,
-            [x + random.f32() * 1.5, z + 8.7 + random.f32() * 0.5],
-            random.f32() * 0.2,
-            -30.0,
-        );
-    }
-    world
-}
-
-/// Boxes in free flight in one line along an axis, two metres apart: the worst case for a sweep.
-pub fn line(count: u32, axis: Vector) -> PhysicsWorld {
-    let mut world = PhysicsWorld { gravity: Vector::ZERO, ..PhysicsWorld::default() };
-    for i in 0..count {
-        let body = RigidBodyBuilder::dynamic()
-            .translation(axis * (i as f32 * 2.0 - count as f32))
-            .linvel(axis * 20.0);
-        world.insert(body, ColliderBuilder::cuboid(0.5, 0.5, 0.5));
-    }
-    world
-}
-
-/// 1,000 cars, each with a heading and a speed of its own, whose numbers compress worse than a town's.
-pub fn scattered() -> PhysicsWorld {
-    let mut world = on(frictionless(ground()));
-    for (i, place) in (0_u16..).zip(grid(1000, 32, [14.0, 14.0])) {
-        add_car(&mut world, place, f32::from(i) * 2.4, f32::from(i) * 0.618 % 4.0 + 1.0);
-    }
-    world
+/// The scenes of each set, by its name.
+pub fn sets() -> [(&'static str, Vec<Scene>); 3] {
+    let scene = |name: &str, build, warm_up, ticks| Scene { name: name.into(), build, warm_up, ticks };
+    let built_in = |name: &'static str| {
+        let built_in = BuiltIn::named(name).expect("it is built in");
+        scene(name, described(|| built_in.scene()), 2, built_in.scene().settings.length() as usize - 2)
+    };
+    let quiet = vec![
+        scene("town-1000", world(|| traffic(1000, 0)), 2, 118),
+        scene("town-10000", world(|| traffic(10_000, 0)), 2, 20),
+        scene("traffic-2d", described(traffic_2d), 2, 20),
+        scene("stacks-5000", world(stacks), 10, 30),
+        scene("pyramids", described(|| pyramids(Three)), 5, 10),
+        scene("pyramids-2d", described(|| pyramids(Two)), 5, 10),
+        scene("net", described(|| net(Three)), 2, 30),
+        scene("net-2d", described(|| net(Two)), 2, 30),
+        scene("platforms", described(|| platforms(Three)), 2, 30),
+        scene("platforms-2d", described(|| platforms(Two)), 2, 30),
+        scene("mesh-500", world(cars_on_a_mesh), 2, 30),
+        scene("sleepers-10000", world(sleepers), 45, 120),
+        scene("walkers", Box::new(walkers), 30, 120),
+        scene("lorries", Box::new(lorries), 30, 120),
+    ];
+    let games = vec![
+        scene("town-20-crashes", world(|| traffic(1000, 20)), 2, 118),
+        scene("driven-city", Box::new(|| city(Hooks::None)), 40, 600),
+        scene("driven-city-friction", Box::new(|| city(Hooks::Friction)), 40, 600),
+        scene("driven-city-filter", Box::new(|| city(Hooks::Filter)), 40, 600),
+        scene("shooter", Box::new(shooter), 60, 600),
+    ];
+    let mut busy = Vec::from(["avalanche", "demolition", "ragdolls", "blast", "mixer", "city"].map(built_in));
+    busy.extend([
+        scene("pit-2000", world(|| pit(10)), 2, 240),
+        scene("crashes-300", world(mass_crash), 2, 60),
+    ]);
+    [("quiet", quiet), ("games", games), ("busy", busy)]
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use tickwright::dim3::rapier::prelude::*;
 use tickwright::dim3::{History, Ticker};
 
-use crate::scenes::{SCENES, scattered};
+use crate::dim3::worlds::{cars_on_a_mesh, scattered, traffic};
 
 const TICKS: usize = 20;
 
@@ -14,10 +14,9 @@ pub fn print(rounds: u32) {
         "| scene | save and restore, in steps | recording, in steps | Rapier's bytes, kB | ours, as a share | without the level | packing, in steps | recording, bytes a body a tick |"
     );
     println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: |");
-    let named = SCENES.iter().filter(|scene| ["town-1000", "mesh-500"].contains(&scene.name));
-    for (name, build) in
-        named.map(|scene| (scene.name, scene.build)).chain([("scattered-1000", scattered as _)])
-    {
+    let worlds: [(_, fn() -> PhysicsWorld); 3] =
+        [("town-1000", || traffic(1000, 0)), ("mesh-500", cars_on_a_mesh), ("scattered-1000", scattered)];
+    for (name, build) in worlds {
         let mut least = [[f64::INFINITY; TICKS]; 4];
         for _ in 0..rounds {
             time(build, &mut least);
