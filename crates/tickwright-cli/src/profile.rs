@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use tickwright::tuning::{Cause, Profile};
+use tickwright::tuning::Profile;
 
 use crate::arguments::Patient;
 use crate::failure::Failure;
@@ -36,10 +36,14 @@ fn print(out: &mut impl Write, profile: &Profile) -> io::Result<()> {
         if !causes.is_empty() {
             writeln!(out, "\nextra work  ticks  {title}")?;
         }
-        for Cause { a, b, share, ticks, .. } in causes {
-            let sides =
-                b.as_ref().map_or_else(|| format!("the joints of {a}"), |b| format!("{a} against {b}"));
-            writeln!(out, "{:>9.1}%{ticks:>7}  {}", share * 100.0, printable(&sides))?;
+        for cause in causes {
+            writeln!(
+                out,
+                "{:>9.1}%{:>7}  {}",
+                cause.share * 100.0,
+                cause.ticks,
+                printable(&cause.to_string())
+            )?;
         }
     }
     Ok(())

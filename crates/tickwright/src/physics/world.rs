@@ -280,6 +280,10 @@ impl<'a> View<'a> {
         self.colliders[collider].parent().filter(|&body| self.bodies[body].is_dynamic())
     }
 
+    pub(super) fn dynamic_parents(self, pair: [ColliderHandle; 2]) -> impl Iterator<Item = RigidBodyHandle> {
+        pair.into_iter().filter_map(move |one| self.dynamic_parent(one))
+    }
+
     /// Whether a collider is a soft body's surface, or rides on one.
     pub(super) fn is_soft(&self, collider: ColliderHandle) -> bool {
         self.body_of(&self.colliders[collider]).is_some_and(|body| body.soft_body().is_some())

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Serialize;
 
@@ -42,4 +43,14 @@ pub struct Cause {
     pub share: f32,
     /// In how many ticks it caused any.
     pub ticks: u64,
+}
+
+/// Its sides in words, such as `cars against props`.
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.b {
+            Some(b) => write!(f, "{} against {b}", self.a),
+            None => write!(f, "the joints of {}", self.a),
+        }
+    }
 }

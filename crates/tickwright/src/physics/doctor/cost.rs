@@ -2,7 +2,7 @@
 
 use super::super::{Party, Profiler};
 use super::{Finding, Report, Take, Watcher};
-use crate::tuning::{Cause, Rule, Severity};
+use crate::tuning::{Rule, Severity};
 use crate::{Policy, Reason};
 
 /// The cost, in plain steps, over which a run is looked into.
@@ -30,18 +30,17 @@ impl Watcher for Cost {
     fn findings(&self, take: &Take) -> Vec<Finding> {
         let profile = self.profiler.profile(&self.layer_names, |party| take.party_name(party));
         let is_costly = profile.cost > COSTLY && self.profiler.extra > NEGLIGIBLE * profile.ticks as f64;
-        let Some((Cause { a, b, share, .. }, dearest)) =
+        let Some((cause, dearest)) =
             profile.layers.first().zip(self.profiler.dearest()).filter(|_| is_costly)
         else {
             return Vec::new();
         };
         let mut bodies = dearest.pair.map(|party| take.party_name(party)).to_vec();
         bodies.dedup();
-        let what = b.as_ref().map_or_else(|| format!("the joints of {a}"), |b| format!("{a} against {b}"));
         let message = format!(
-            "a tick costs about {:.1} plain steps, and {:.0}% of the extra work is for {what}, such as `{}`",
+            "a tick costs about {:.1} plain steps, and {:.0}% of the extra work is for {cause}, such as `{}`",
             profile.cost,
-            share * 100.0,
+            cause.share * 100.0,
             bodies.join("` and `")
         );
         let by_multibodies =

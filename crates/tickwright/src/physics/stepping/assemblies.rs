@@ -63,6 +63,5 @@ pub(super) fn is_limb(world: View, body: RigidBodyHandle) -> bool {
 }
 
 pub(super) fn has_limb(world: View, pair: [ColliderHandle; 2]) -> bool {
-    !world.impulse_joints.is_empty()
-        && pair.into_iter().filter_map(|one| world.dynamic_parent(one)).any(|body| is_limb(world, body))
+    !world.impulse_joints.is_empty() && world.dynamic_parents(pair).any(|body| is_limb(world, body))
 }

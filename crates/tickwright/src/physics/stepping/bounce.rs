@@ -1,5 +1,6 @@
 //! Keeps a bounce in a short step from losing height.
 
+use super::assemblies::is_jointed;
 use super::dim::rapier::prelude::*;
 use super::fast_pairs::FastPair;
 use super::world::{View, WorldParts};
@@ -26,7 +27,7 @@ impl Bounce {
         for FastPair { pair, stride } in fast.iter().filter(|fast| fast.stride.blow) {
             let time = stride.gap.max(0.0) / stride.closing_speed;
             if time <= dt && pair.iter().any(|&one| view.colliders[one].restitution() > 0.0) {
-                let bodies = pair.iter().filter_map(|&one| view.dynamic_parent(one));
+                let bodies = view.dynamic_parents(*pair);
                 self.bodies.extend(bodies.filter(|&body| is_free(view, body)).map(|body| (body, time)));
             }
         }
@@ -53,5 +54,5 @@ impl Bounce {
 }
 
 fn is_free(world: View, body: RigidBodyHandle) -> bool {
-    world.live_joints(body).next().is_none() && world.multibody_joints.rigid_body_link(body).is_none()
+    !is_jointed(world, body) && world.multibody_joints.rigid_body_link(body).is_none()
 }

@@ -1,5 +1,6 @@
 //! Lets a dominant body give a blow.
 
+use super::assemblies::is_jointed;
 use super::dim::rapier::prelude::*;
 use super::fast_pairs::FastPair;
 use super::world::WorldParts;
@@ -31,7 +32,7 @@ impl Dominance {
         {
             // One that is itself struck in this step, or is jointed, has to yield to that.
             let yields = blows().any(|pair| view.dynamic_parent(pair[0]) == Some(body) && !dominates(pair))
-                || view.live_joints(body).next().is_some()
+                || is_jointed(view, body)
                 || view.multibody_joints.rigid_body_link(body).is_some();
             if !yields && view.bodies[body].is_moving() && self.unyielding.iter().all(|known| known.0 != body)
             {

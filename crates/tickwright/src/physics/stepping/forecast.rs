@@ -88,7 +88,7 @@ impl Forecast {
 
     /// Has the check sweep these pairs' bodies, of which the plan made no exact forecast.
     pub(super) fn doubt(&mut self, world: View, pairs: &[[ColliderHandle; 2]]) {
-        for body in pairs.iter().flatten().filter_map(|&one| world.dynamic_parent(one)) {
+        for body in pairs.iter().flat_map(|&pair| world.dynamic_parents(pair)) {
             self.starts
                 .get_mut(body.into_raw_parts().0 as usize)
                 .into_iter()

@@ -90,7 +90,7 @@ impl Heap {
     /// A body that meets only a mesh is left to Rapier's CCD. Soft CCD would make contacts with all the triangles around.
     pub(super) fn add_pair(&mut self, world: View, pair: [ColliderHandle; 2]) {
         if !pair.iter().any(|&one| world.is_level_mesh(one)) {
-            self.add(0, pair.into_iter().filter_map(|one| world.dynamic_parent(one)));
+            self.add(0, world.dynamic_parents(pair));
         }
     }
 }
@@ -146,17 +146,16 @@ impl<'a> HeapSteps<'a> {
                 if travel < slow { own } else { own.max(ahead + 2.0 * body.mass_properties().max_extent()) };
             if (is_first && wanted != before) || (wanted == own) != (before == own) {
                 world.bodies[handle].set_soft_ccd_prediction(wanted);
-                if wanted > before && travel > parameters.prediction_distance() / 2.0 {
+                if wanted > before && travel > slow / 2.0 {
                     world.refresh_colliders(handle, parameters);
                 }
             }
         }
     }
 
-    fn prepare(&mut self, world: &mut WorldParts) {
-        let fast = self.heap.fast.iter().flat_map(|fast| fast.pair);
-        let hitting: Map<_, _> =
-            fast.filter_map(|one| Some((world.view().dynamic_parent(one)?, ()))).collect();
+    fn prepare(&mut self, world: View) {
+        let hitting = self.heap.fast.iter().flat_map(|fast| world.dynamic_parents(fast.pair));
+        let hitting: Map<_, _> = hitting.map(|body| (body, ())).collect();
         let lent = |&body: &RigidBodyHandle| {
             (body, world.bodies[body].soft_ccd_prediction(), hitting.contains_key(&body))
         };
@@ -199,7 +198,7 @@ impl Pace for HeapSteps<'_> {
         if run.steps == 0 {
             run.capped = true;
             self.heap.fast.iter().for_each(|fast| run.note_cut(fast.pair, fast.stride.closing_speed));
-            self.prepare(world);
+            self.prepare(world.view());
         }
         self.lend(world, &parameters, run.steps == 0);
         self.kinematic_ccd.lend(world);

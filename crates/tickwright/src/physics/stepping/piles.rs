@@ -42,7 +42,7 @@ pub(super) fn prepare(start: Start, crashes: &mut Crashes, fast: &[FastPair], he
         .filter_map(|fast| pile_of(crashes, fast));
     let stiff = rules.overrides.stiff(world).filter_map(|(body, _)| crashes.group_of(Some(body)));
     let is_important = |&body: &_| rules.is_important(world, body);
-    let important = fast.iter().flat_map(|fast| fast.pair).filter_map(|one| world.dynamic_parent(one));
+    let important = fast.iter().flat_map(|fast| world.dynamic_parents(fast.pair));
     let important = important.filter(is_important).filter_map(|body| crashes.group_of(Some(body)));
     hard.chain(stiff).chain(important).for_each(|group| needs_steps[group] = true);
     let mild: Vec<_> = fast

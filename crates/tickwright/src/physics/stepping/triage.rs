@@ -114,7 +114,7 @@ impl Triage<'_> {
             Some(island) => self.is_left(island),
             None => self.over && !self.is_exempt(body) && !self.stands_out(world.bodies[body].mass()),
         };
-        if !suspect.is_shot && dynamic_bodies(world, suspect.pair).all(is_left) {
+        if !suspect.is_shot && world.dynamic_parents(suspect.pair).all(is_left) {
             if suspect.heap_steps <= self.heap_steps || self.sampled >= SAMPLE {
                 return self.unjudged.push(suspect.pair);
             }
@@ -125,7 +125,7 @@ impl Triage<'_> {
 
     fn add(&mut self, suspect: &Suspect, (fast, steps): (FastPair, u32)) {
         let Start { world, rules, .. } = self.start;
-        let Some(body) = dynamic_bodies(world, suspect.pair).next() else { return };
+        let Some(body) = world.dynamic_parents(suspect.pair).next() else { return };
         let index = self
             .islands
             .around(body, |body| self.stiff.contains_key(&body) || self.budget.exempts(world, rules, body));
@@ -180,7 +180,7 @@ impl Triage<'_> {
             verdict.stands_out |= self.stands_out(island.mass);
         }
         for &pair in &self.unjudged {
-            if !dynamic_bodies(world, pair).any(|body| verdict.exempt.contains_key(&body)) {
+            if !world.dynamic_parents(pair).any(|body| verdict.exempt.contains_key(&body)) {
                 verdict.heap.steps = verdict.heap.steps.max(self.heap_steps);
                 verdict.heap.add_pair(world, pair);
             }
@@ -209,12 +209,8 @@ impl Triage<'_> {
     }
 }
 
-fn dynamic_bodies(world: View, pair: [ColliderHandle; 2]) -> impl Iterator<Item = RigidBodyHandle> {
-    pair.into_iter().filter_map(move |one| world.dynamic_parent(one))
-}
-
 fn median_mass(world: View, suspects: &[Suspect]) -> f32 {
-    let bodies = suspects.iter().flat_map(|suspect| dynamic_bodies(world, suspect.pair));
+    let bodies = suspects.iter().flat_map(|suspect| world.dynamic_parents(suspect.pair));
     let mut masses: Vec<_> = bodies.map(|body| world.bodies[body].mass()).collect();
     let middle = masses.len() / 2;
     *masses.select_nth_unstable_by(middle, f32::total_cmp).1
