@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use lzma_rust2::{Lzma2Options, Lzma2Reader, Lzma2Writer};
 
-use crate::recording::LIBRARY;
+use crate::version::LIBRARY;
 use crate::{Error, wire};
 
 const MARK: &[u8; 4] = b"TWSN";

@@ -23,18 +23,23 @@
 //! Both can be on together, and the settings here at the root serve both. The feature `parallel` shares the
 //! planning and the crash groups out on rayon, with the same results.
 //!
+//! A small game can ask for `tick3` or `tick2` instead, which give the same modules with only the tick and the loop.
+//! The features `rollback`, `prediction`, `recording`, `tools` and `enhanced-determinism` each add one part back.
+//!
 //! A **frame** is drawn; a **tick** is the game's fixed unit of time; a **step** is one call of the engine.
 //! A tick of one step is **calm**, and any other is **cut**. The **level** is the fixed geometry.
 
-#![cfg_attr(not(any(feature = "dim2", feature = "dim3")), allow(dead_code))]
+// Helpers for the parts that a build leaves out are not marked one by one. The full build finds what nothing uses.
+#![cfg_attr(not(any(feature = "dim2", feature = "dim3")), allow(dead_code, unused_imports))]
 
 mod body_settings;
 mod buffers;
 mod clock;
-#[cfg(feature = "dim2")]
+#[cfg(feature = "tick2")]
 pub mod dim2;
-#[cfg(feature = "dim3")]
+#[cfg(feature = "tick3")]
 pub mod dim3;
+#[cfg(feature = "rollback")]
 mod envelope;
 mod error;
 mod input;
@@ -43,11 +48,13 @@ mod material;
 mod peek;
 mod policy;
 mod reason;
+#[cfg(feature = "recording")]
 mod recording;
 mod settings;
 mod stored;
 mod threads;
 pub mod tuning;
+mod version;
 mod wire;
 
 pub use body_settings::{BodySettings, Ccd, Drawing};
@@ -57,5 +64,6 @@ pub use layers::{Layer, Layers};
 pub use material::Material;
 pub use policy::Policy;
 pub use reason::Reason;
+#[cfg(feature = "recording")]
 pub use recording::Recording;
 pub use settings::{Settings, SettingsBuilder};

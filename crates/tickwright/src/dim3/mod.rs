@@ -2,6 +2,7 @@
 
 mod dim;
 mod geometry;
+#[cfg(feature = "recording")]
 mod own_shapes;
 #[allow(clippy::duplicate_mod, reason = "one source is compiled once for each dimension")]
 #[path = "../physics/mod.rs"]

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::dim::rapier::prelude::*;
 use super::events::Touches;
+use super::recorder::Recorder;
 use super::stepping::Overrides;
-use super::{Event, Recorder, Report, Touch};
+use super::{Event, Report, Touch};
 use crate::{BodySettings, Error, Settings};
 
 /// The tick that is about to run. This is where a game applies inputs, forces and kinematic targets.
@@ -60,6 +61,7 @@ impl<'a, W> Tick<'a, W> {
     }
 
     /// The ticker's recorder, while it has one.
+    #[cfg(feature = "recording")]
     pub fn recorder(&mut self) -> Option<&mut Recorder> {
         self.recorder.as_deref_mut()
     }

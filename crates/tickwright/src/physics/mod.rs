@@ -1,44 +1,57 @@
 //! Everything that depends on the number of dimensions. It is compiled once for each, beside that
 //! dimension's `dim` module, which holds all that differs.
 
+#[cfg(feature = "tools")]
 mod doctor;
 mod drawing;
 mod events;
 mod frame;
 mod hash;
-mod netcode;
 mod overlap;
 mod planner;
+#[cfg(feature = "prediction")]
+mod prediction;
+#[cfg(feature = "tools")]
 mod profiler;
+#[cfg_attr(not(feature = "recording"), path = "recorder/disabled.rs")]
 pub(super) mod recorder;
+#[cfg(feature = "recording")]
+mod replay;
 mod report;
 mod safe_speed;
 mod smoothing;
+#[cfg(feature = "rollback")]
 mod snapshot;
 mod stepping;
 mod survey;
 mod ticker;
+#[cfg(feature = "tools")]
 mod trial;
 mod tuning;
 mod world;
 
-use super::{dim, own_shapes};
+use super::dim;
+#[cfg(feature = "recording")]
+use super::own_shapes;
 
-pub use doctor::LoopWatch;
 pub use events::{Event, EventKind, Party, Touch};
 pub use frame::{Frame, Tick};
 pub use hash::{Difference, first_difference, state_hash};
-pub use netcode::{BodyState, BodyStates, Correction, Divergence, Predicted, Predictor, Replay};
 pub use overlap::{Overlap, deepest_overlap, overlaps};
-pub use profiler::Profiler;
-pub use recorder::Recorder;
 pub use report::{Cut, Report};
 pub use safe_speed::{SafeSpeed, safe_speed};
-pub use snapshot::{History, Snapshot};
 pub use ticker::Ticker;
-pub use trial::{Game, Trial};
 pub use tuning::made_of;
 pub use world::{AsWorld, WorldParts};
+
+#[cfg(feature = "prediction")]
+pub use prediction::{BodyState, BodyStates, Correction, Predicted, Predictor};
+#[cfg(feature = "rollback")]
+pub use snapshot::{History, Snapshot};
+#[cfg(feature = "tools")]
+pub use {doctor::LoopWatch, profiler::Profiler, trial::Game, trial::Trial};
+#[cfg(feature = "recording")]
+pub use {recorder::Recorder, replay::Divergence, replay::Replay};
 
 /// A map that iterates in the same order on every machine.
 type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;

@@ -60,7 +60,7 @@ impl Writer {
             let mut rest = entries;
             while entries.len() - rest.len() < FULL && take(&mut rest).is_some() {}
             let block = &entries[..entries.len() - rest.len()];
-            let (packed, length) = (wire::deflate(block), block.len() as u32);
+            let (packed, length) = (deflate(block), block.len() as u32);
             self.sum = checksum(self.sum, length, &packed);
             self.bytes.extend([packed.len() as u32, length, self.sum].into_iter().flat_map(u32::to_le_bytes));
             self.bytes.extend(packed);
@@ -76,7 +76,7 @@ pub(super) struct Block {
 
 impl Block {
     pub(super) fn unpack(&self, file: &[u8]) -> Option<Vec<u8>> {
-        wire::inflate(&file[self.packed.clone()], self.length)
+        inflate(&file[self.packed.clone()], self.length)
     }
 }
 
@@ -114,4 +114,13 @@ pub(super) fn find(file: &[u8]) -> Result<(Vec<Block>, Option<String>), Error> {
         blocks.push(Block { packed: start + 12..start + 12 + packed.len(), length: length as usize });
     }
     Ok((blocks, None))
+}
+
+fn deflate(bytes: &[u8]) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec(bytes, 4)
+}
+
+/// Gives exactly `length` bytes or nothing, and never takes much more memory than that.
+fn inflate(bytes: &[u8], length: usize) -> Option<Vec<u8>> {
+    miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, length).ok().filter(|raw| raw.len() == length)
 }

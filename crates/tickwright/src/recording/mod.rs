@@ -9,18 +9,11 @@ mod summary;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::version::{ENGINE, LIBRARY};
 use crate::{Error, wire};
 use blocks::Block;
 use entry::{Entry, Id};
 use summary::Summary;
-
-pub(crate) const LIBRARY: &str = env!("CARGO_PKG_VERSION");
-#[cfg(feature = "dim3")]
-pub(crate) const ENGINE: &str = rapier3d::VERSION;
-#[cfg(all(feature = "dim2", not(feature = "dim3")))]
-pub(crate) const ENGINE: &str = rapier2d::VERSION;
-#[cfg(not(any(feature = "dim2", feature = "dim3")))]
-pub(crate) const ENGINE: &str = "none";
 
 fn refusal(cause: impl Into<String>) -> Error {
     Error::Unreadable { what: "recording", cause: cause.into() }

@@ -18,7 +18,7 @@ use super::stepping::Overrides;
 use super::world::{self, WorldParts};
 use super::{Map, hash, own_shapes};
 use crate::recording::entry::{ColliderField, Entry};
-use crate::recording::{ENGINE, LIBRARY};
+use crate::version::{ENGINE, LIBRARY};
 use crate::{Error, Settings};
 use known::Known;
 use pages::{Bookmark, Pages};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::dim::rapier::prelude::*;
 use super::{Saved, Snapshot};
-use crate::recording::ENGINE;
+use crate::version::ENGINE;
 use crate::{Error, envelope, wire};
 
 /// A mesh, by the length and the checksum of its bytes.

@@ -1,6 +1,8 @@
 //! The type that a game holds.
 
+#[cfg(feature = "recording")]
 mod recording;
+#[cfg(feature = "rollback")]
 mod rollback;
 
 use std::fmt;
@@ -9,10 +11,11 @@ use std::sync::Arc;
 use super::dim::rapier::prelude::*;
 use super::drawing::Poses;
 use super::events::Told;
+use super::recorder::Recorder;
 use super::smoothing::Smoothing;
 use super::stepping::{Callbacks, Overrides, Stepper, clear_joint_loads};
 use super::tuning::{self, Governor};
-use super::{AsWorld, Frame, Recorder, Report, Tick, Touch};
+use super::{AsWorld, Frame, Report, Tick, Touch};
 use crate::clock::{Clock, rate_of};
 use crate::{BodySettings, Ccd, Error, Settings};
 
@@ -249,7 +252,7 @@ impl Ticker {
     pub fn next_tick<'a, W: AsWorld>(&'a mut self, world: &'a mut W) -> Tick<'a, W> {
         let dt = self.dt(world);
         self.settle(world);
-        let replay = self.is_replay();
+        let replay = self.ticks() < self.present;
         let (overrides, touches) = self.stepper.lend();
         Tick {
             world,
@@ -278,6 +281,11 @@ impl Ticker {
     pub(super) fn leave_frame(&mut self) -> bool {
         self.poses.stale = true;
         self.is_drawn()
+    }
+
+    fn settle(&mut self, world: &mut impl AsWorld) {
+        let world = world.parts();
+        self.smoothing.settle(world.bodies, self.ticks(), world.parameters.length_unit);
     }
 
     fn hz(&self, world: &mut impl AsWorld) -> Option<f64> {

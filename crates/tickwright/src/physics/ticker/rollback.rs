@@ -76,11 +76,6 @@ impl Ticker {
         self.smoothing.forget();
     }
 
-    pub(super) fn settle(&mut self, world: &mut impl AsWorld) {
-        let world = world.parts();
-        self.smoothing.settle(world.bodies, self.ticks(), world.parameters.length_unit);
-    }
-
     fn load(&mut self, world: &mut impl AsWorld, Snapshot(saved): &Snapshot) {
         saved.sets.put_into(world);
         self.settings.clone_from(&saved.settings);

@@ -1,9 +1,8 @@
 //! Makes a recording's changes to a world.
 
-use super::super::Tick;
-use super::Map;
 use super::dim::rapier::prelude::*;
 use super::recorder::{bodies, colliders, joints, numbers, parameters, shapes};
+use super::{Map, Tick};
 use crate::Ccd;
 use crate::recording::entry::{ColliderField, Entry, Id, JointField};
 use crate::recording::shape::Shape;

@@ -1,4 +1,4 @@
-//! What the binary formats have in common: postcard for values, deflate for size and CRC-32 for damage.
+//! Values as bytes, through postcard, and a CRC-32 to detect damage.
 
 use serde::Serialize;
 
@@ -32,15 +32,6 @@ pub(crate) fn take_u32(bytes: &mut &[u8]) -> Option<u32> {
     Some(u32::from_le_bytes(*number))
 }
 
-pub(crate) fn deflate(bytes: &[u8]) -> Vec<u8> {
-    miniz_oxide::deflate::compress_to_vec(bytes, 4)
-}
-
-/// Gives exactly `length` bytes or nothing, and never takes much more memory than that.
-pub(crate) fn inflate(bytes: &[u8], length: usize) -> Option<Vec<u8>> {
-    miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, length).ok().filter(|raw| raw.len() == length)
-}
-
 /// Ends a message with its checksum.
 pub(crate) fn seal(mut message: Vec<u8>) -> Vec<u8> {
     message.extend(crc32fast::hash(&message).to_le_bytes());
@@ -51,25 +42,4 @@ pub(crate) fn seal(mut message: Vec<u8>) -> Vec<u8> {
 pub(crate) fn unseal(sealed: &[u8]) -> Option<&[u8]> {
     let (message, sum) = sealed.split_last_chunk()?;
     (crc32fast::hash(message) == u32::from_le_bytes(*sum)).then_some(message)
-}
-
-/// For `#[serde(with)]`: a map as the list of its pairs, in order.
-pub(crate) mod pairs {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub(crate) fn serialize<'a, M, S>(map: &'a M, serializer: S) -> Result<S::Ok, S::Error>
-    where
-        &'a M: IntoIterator<Item: Serialize>,
-        S: Serializer,
-    {
-        serializer.collect_seq(map)
-    }
-
-    pub(crate) fn deserialize<'a, M, D>(deserializer: D) -> Result<M, D::Error>
-    where
-        M: IntoIterator<Item: Deserialize<'a>> + FromIterator<M::Item>,
-        D: Deserializer<'a>,
-    {
-        Vec::deserialize(deserializer).map(M::from_iter)
-    }
 }

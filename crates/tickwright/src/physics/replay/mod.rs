@@ -1,14 +1,15 @@
 //! Plays a recording, and checks it.
 
+mod apply;
+
 use std::fmt;
 
-use super::super::{Tick, Ticker};
 use super::dim::rapier::prelude::*;
-use super::hash;
-use super::restage::Handles;
+use super::{Map, Tick, Ticker, dim, hash, recorder};
 use crate::recording::Cursor;
 use crate::recording::entry::Entry;
 use crate::{Error, Recording};
+use apply::Handles;
 
 /// Where a replay first differs from its recording.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,7 +93,7 @@ impl Replay {
         self.read(|handles, entry| _ = handles.make(entry, tick))
     }
 
-    /// In place of [`prepare`](Self::prepare): the bytes that the game [recorded](super::super::Recorder::input) for
+    /// In place of [`prepare`](Self::prepare): the bytes that the game [recorded](super::Recorder::input) for
     /// the next tick, from which it makes its own changes. `None` if there is no next tick.
     pub fn next_input(&mut self) -> Option<Vec<u8>> {
         let mut input = Vec::new();

@@ -1,0 +1,10 @@
+//! Client-side prediction against a server, built on rollback.
+
+mod body_states;
+mod predictor;
+mod proxies;
+
+use super::{Map, dim, drawing, survey};
+
+pub use body_states::{BodyState, BodyStates};
+pub use predictor::{Correction, Predicted, Predictor};
