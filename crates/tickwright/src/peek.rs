@@ -2,14 +2,25 @@
 //!
 //! Rapier keeps lists and flags of what the game has changed since the last step, and has no getter for them. A
 //! serializer may skip a field without visiting it, so this costs only the length of the list. If a version of
-//! Rapier lays a set out otherwise, `handles` says so and the caller looks at every body instead.
+//! Rapier lays a set out otherwise, `handles` says so. The caller must then fall back, as by looking at every
+//! body, or report an error.
 
 use serde::Serialize;
 use serde::ser::{Impossible, SerializeSeq, SerializeStruct, SerializeTupleStruct, Serializer};
 use std::fmt::Error as Unexpected;
 
+#[cfg(test)]
+thread_local! {
+    /// A list that `handles` fails to find on this thread, as if Rapier had renamed it.
+    pub(crate) static HIDDEN_FIELD: std::cell::Cell<Option<&'static str>> = const { std::cell::Cell::new(None) };
+}
+
 /// Visits the index and generation of each handle in the set's field of this name. False if there is none.
 pub(crate) fn handles(set: &impl Serialize, field: &'static str, visit: &mut dyn FnMut(u32, u32)) -> bool {
+    #[cfg(test)]
+    if HIDDEN_FIELD.get() == Some(field) {
+        return false;
+    }
     let mut peek = Peek { field, depth: 0, found: false, index: None, visit };
     set.serialize(&mut peek).is_ok() && peek.found && peek.index.is_none()
 }

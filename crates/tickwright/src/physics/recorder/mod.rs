@@ -1,9 +1,10 @@
 //! Records a game by comparing its world before each tick with how the last one left it.
 
+mod baseline;
 pub(super) mod bodies;
+mod change_lists;
 pub(super) mod colliders;
 pub(super) mod joints;
-mod known;
 pub(crate) mod numbers;
 mod order;
 mod pages;
@@ -20,7 +21,8 @@ use super::{Map, hash, own_shapes};
 use crate::recording::entry::{ColliderField, Entry};
 use crate::version::{ENGINE, LIBRARY};
 use crate::{Error, Settings};
-use known::Known;
+use baseline::Baseline;
+use change_lists::ChangeLists;
 use pages::{Bookmark, Pages};
 
 /// The part of a [`Ticker`](super::Ticker) that makes a [`Recording`](crate::Recording). It does no I/O: the game
@@ -28,13 +30,14 @@ use pages::{Bookmark, Pages};
 #[derive(Clone)]
 pub struct Recorder {
     pages: Pages,
-    baseline: Arc<Baseline>,
+    state: Arc<State>,
     stopped: bool,
 }
 
+/// What the recording holds so far, to compare the next tick with.
 #[derive(Clone, Default)]
-struct Baseline {
-    world: Known,
+struct State {
+    baseline: Baseline,
     settings: Option<Settings>,
     overrides: Overrides,
     gaps: Vec<&'static str>,
@@ -42,7 +45,7 @@ struct Baseline {
 
 /// What a snapshot keeps of a recorder, so that ticks which are rolled back leave the recording too.
 #[derive(Clone)]
-pub(super) struct Checkpoint(Bookmark, Arc<Baseline>);
+pub(super) struct Checkpoint(Bookmark, Arc<State>);
 
 fn json(settings: &impl serde::Serialize) -> String {
     serde_json::to_string(settings).expect("settings have a stored form")
@@ -72,10 +75,10 @@ impl Recorder {
         settings: &Settings,
         overrides: &Overrides,
     ) -> Result<Self, Error> {
-        if !Known::is_new(world) {
+        if !ChangeLists::read(world)?.cover(world) {
             return Err(Error::Unsupported("a recording must start before the world's first tick".into()));
         }
-        let mut recorder = Self { pages: Pages::new(), baseline: Arc::default(), stopped: false };
+        let mut recorder = Self { pages: Pages::new(), state: Arc::default(), stopped: false };
         recorder.write(Entry::Start {
             dimensions: DIM as u8,
             library: LIBRARY.into(),
@@ -98,10 +101,8 @@ impl Recorder {
         overrides: &Overrides,
         hooks: bool,
     ) {
-        if self.stopped {
-            return;
-        }
-        let (baseline, pages) = (Arc::make_mut(&mut self.baseline), &mut self.pages);
+        let Some(lists) = self.change_lists(world) else { return };
+        let (state, pages) = (Arc::make_mut(&mut self.state), &mut self.pages);
         let mut lacks_shape = false;
         let mut write = |entry: Entry| {
             let is_new = |fields: &[ColliderField]| matches!(fields, [ColliderField::Parent(_), ..]);
@@ -111,12 +112,12 @@ impl Recorder {
             }
             lacks_shape |= !pages.write(&entry);
         };
-        baseline.world.tell(world, &mut write);
-        if baseline.settings.as_ref() != Some(settings) {
+        state.baseline.write_diff(world, &lists, &mut write);
+        if state.settings.as_ref() != Some(settings) {
             write(Entry::Settings(json(settings)));
-            baseline.settings = Some(settings.clone());
+            state.settings = Some(settings.clone());
         }
-        tell_overrides(&baseline.overrides, overrides, &mut write);
+        write_overrides_diff(&state.overrides, overrides, &mut write);
 
         let hooked = || world.colliders.iter().any(|(_, collider)| !collider.active_hooks().is_empty());
         for (lacking, gap) in [
@@ -134,44 +135,50 @@ impl Recorder {
                 "the game has soft bodies, which a recording can't hold",
             ),
         ] {
-            if lacking && !baseline.gaps.contains(&gap) {
-                baseline.gaps.push(gap);
+            if lacking && !state.gaps.contains(&gap) {
+                state.gaps.push(gap);
                 self.pages.write(&Entry::Gap(gap.into()));
             }
         }
     }
 
     pub(super) fn after_tick(&mut self, world: &WorldParts, overrides: &Overrides) {
-        if self.stopped {
-            return;
-        }
-        let baseline = Arc::make_mut(&mut self.baseline);
-        baseline.world.learn(world);
-        baseline.overrides.clone_from(overrides);
+        let Some(lists) = self.change_lists(world) else { return };
+        let state = Arc::make_mut(&mut self.state);
+        state.baseline.update(world, &lists);
+        state.overrides.clone_from(overrides);
         let marks = world.bodies.iter().map(|(handle, body)| hash::mark(handle, body)).collect();
         self.pages.write(&Entry::Tick { hash: hash::state_hash(world.bodies), marks });
         self.pages.turn();
     }
 
     pub(super) fn checkpoint(&mut self) -> Checkpoint {
-        Checkpoint(self.pages.bookmark(), Arc::clone(&self.baseline))
+        Checkpoint(self.pages.bookmark(), Arc::clone(&self.state))
     }
 
     /// Goes back with the world. Where it can't, the recording ends with the ticks that it has.
     pub(super) fn rewind(&mut self, checkpoint: Option<&Checkpoint>) {
         match checkpoint {
             _ if self.stopped => {}
-            Some(Checkpoint(bookmark, baseline)) if self.pages.rewind(bookmark) => {
-                self.baseline = Arc::clone(baseline)
+            Some(Checkpoint(bookmark, state)) if self.pages.rewind(bookmark) => {
+                self.state = Arc::clone(state)
             }
-            _ => {
-                self.write(Entry::Gap(
-                    "it ends early, where the game went to a state that was not a recent one of its own"
-                        .into(),
-                ));
-                self.stopped = true;
-            }
+            _ => self.stop("where the game went to a state that was not a recent one of its own"),
         }
+    }
+
+    /// `None` once the recording has stopped, which it does here if the lists can't be read.
+    fn change_lists(&mut self, world: &WorldParts) -> Option<ChangeLists> {
+        if self.stopped {
+            return None;
+        }
+        ChangeLists::read(world).inspect_err(|error| self.stop(&format!("since {error}"))).ok()
+    }
+
+    /// Ends the recording with the ticks that it has, and with a caveat that gives the reason.
+    fn stop(&mut self, reason: &str) {
+        self.write(Entry::Gap(format!("it ends early, {reason}")));
+        self.stopped = true;
     }
 
     fn write(&mut self, entry: Entry) {
@@ -181,7 +188,7 @@ impl Recorder {
     }
 }
 
-fn tell_overrides(before: &Overrides, now: &Overrides, write: &mut dyn FnMut(Entry)) {
+fn write_overrides_diff(before: &Overrides, now: &Overrides, write: &mut dyn FnMut(Entry)) {
     let cleared = before.bodies.keys().filter(|body| !now.bodies.contains_key(*body));
     for &body in cleared.chain(now.bodies.keys()) {
         if before.body(Some(body)) != now.body(Some(body)) {
@@ -200,5 +207,43 @@ fn tell_overrides(before: &Overrides, now: &Overrides, write: &mut dyn FnMut(Ent
 impl fmt::Debug for Recorder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Recorder").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Ticker;
+    use super::*;
+    use crate::{Recording, peek};
+
+    const LISTS: [&str; 4] = ["modified_bodies", "modified_colliders", "removed_colliders", "to_wake_up"];
+
+    #[test]
+    fn a_recording_does_not_start_if_a_list_of_rapiers_is_unreadable() {
+        for list in LISTS {
+            peek::HIDDEN_FIELD.set(Some(list));
+            let mut ticker = Ticker::default();
+            let error = ticker.start_recording(&mut PhysicsWorld::default()).expect_err(list);
+            assert!(error.to_string().contains(list), "{error}");
+            assert!(ticker.recorder().is_none());
+        }
+    }
+
+    #[test]
+    fn a_recording_ends_and_says_why_if_a_list_of_rapiers_becomes_unreadable() {
+        for list in LISTS {
+            peek::HIDDEN_FIELD.set(None);
+            let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
+            ticker.start_recording(&mut world).unwrap();
+            ticker.tick(&mut world);
+            peek::HIDDEN_FIELD.set(Some(list));
+            world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.5));
+            ticker.tick(&mut world);
+            ticker.tick(&mut world);
+
+            let recording = Recording::from_bytes(ticker.finish_recording()).unwrap();
+            assert_eq!(recording.ticks(), 1, "{list}");
+            assert!(matches!(&recording.caveats()[..], [caveat] if caveat.contains(list)), "{list}");
+        }
     }
 }

@@ -3,21 +3,21 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::change_lists::ChangeLists;
 use super::dim::rapier::prelude::*;
 use super::numbers::{self, changed};
 use super::order::{self, Change};
 use super::world::WorldParts;
 use super::{Map, bodies, colliders, joints, parameters, shapes};
-use crate::peek;
 use crate::recording::entry::{Entry, Id, JointField, Mass, WorldField};
 use crate::recording::shape::Shape;
 
 #[derive(Clone, Default)]
-pub(super) struct Known {
+pub(super) struct Baseline {
     world: Vec<WorldField>,
     bodies: Map<Id, Body>,
     colliders: Map<Id, (colliders::Description, SharedShape)>,
-    /// By a shape's address, a collider that had it. Known colliders keep their shapes alive.
+    /// By a shape's address, a collider that had it. The baseline's colliders keep their shapes alive.
     shapes: HashMap<usize, Id>,
     joints: Map<Id, ([Id; 2], Vec<JointField>)>,
     /// How much of each of Rapier's lists the tick itself left there.
@@ -30,21 +30,6 @@ struct Body {
     mass: Mass,
 }
 
-/// The bodies and the colliders that were borrowed or added, and the colliders that were removed, in order.
-fn lists(world: &WorldParts) -> [Vec<Id>; 3] {
-    [
-        list(world.bodies, "modified_bodies"),
-        list(world.colliders, "modified_colliders"),
-        list(world.colliders, "removed_colliders"),
-    ]
-}
-
-fn list(set: &impl serde::Serialize, name: &'static str) -> Vec<Id> {
-    let mut ids = Vec::new();
-    peek::handles(set, name, &mut |index, generation| ids.push((index, generation)));
-    ids
-}
-
 fn address(shape: &SharedShape) -> usize {
     Arc::as_ptr(&shape.0).cast::<()>() as usize
 }
@@ -53,18 +38,10 @@ fn ends(joint: &ImpulseJoint) -> [Id; 2] {
     [joint.body1(), joint.body2()].map(RigidBodyHandle::into_raw_parts)
 }
 
-impl Known {
-    /// Whether nothing has stepped the world, so that all of it is still in Rapier's lists.
-    pub(super) fn is_new(world: &WorldParts) -> bool {
-        let [bodies, colliders, _] = lists(world);
-        world.islands.active_bodies().next().is_none()
-            && bodies.len() >= world.bodies.len()
-            && colliders.len() >= world.colliders.len()
-    }
-
-    /// Learns what a tick did, which a replay will do too.
-    pub(super) fn learn(&mut self, world: &WorldParts) {
-        self.listed = lists(world).map(|list| list.len());
+impl Baseline {
+    /// Takes in what a tick did, which a replay will do too.
+    pub(super) fn update(&mut self, world: &WorldParts, lists: &ChangeLists) {
+        self.listed = [lists.bodies.len(), lists.colliders.len(), lists.removed_colliders.len()];
         self.bodies.clear();
         self.bodies.extend(world.bodies.iter().map(|(handle, body)| {
             let (fields, mass) =
@@ -81,17 +58,22 @@ impl Known {
     }
 
     /// Writes what the game has changed, in an order that gives a replay the same handles and lists.
-    pub(super) fn tell(&mut self, world: &WorldParts, write: &mut dyn FnMut(Entry)) {
+    pub(super) fn write_diff(
+        &mut self,
+        world: &WorldParts,
+        lists: &ChangeLists,
+        write: &mut dyn FnMut(Entry),
+    ) {
         let now = parameters::describe(world.gravity, world.parameters);
         if now != self.world {
             let all = || Box::new(now.iter().copied().collect());
             write(Entry::World(if self.world.is_empty() { all() } else { changed(&self.world, &now) }));
             self.world = now;
         }
-        let [bodies, colliders, removed] = lists(world);
-        let [new_bodies, new_colliders, removed] = [(&bodies, 0), (&colliders, 1), (&removed, 2)]
+        let ChangeLists { bodies, colliders, removed_colliders, woken } = lists;
+        let [new_bodies, new_colliders, removed] = [(bodies, 0), (colliders, 1), (removed_colliders, 2)]
             .map(|(list, which)| list.get(self.listed[which]..).unwrap_or_default());
-        self.tell_bodies(world, new_bodies, write);
+        self.write_body_diff(world, new_bodies, write);
         let probe = |count| {
             let mut copy = world.colliders.clone();
             (0..count).map(|_| copy.insert(ColliderBuilder::default()).into_raw_parts()).collect()
@@ -113,7 +95,7 @@ impl Known {
                 }
             }
         }
-        for &id in &bodies {
+        for &id in bodies {
             let body = world.bodies.get(RigidBodyHandle::from_raw_parts(id.0, id.1));
             let mass = body.map(|body| numbers::mass(&body.mass_properties().local_mprops));
             if let Some(mass) =
@@ -122,10 +104,10 @@ impl Known {
                 write(Entry::Weigh(id, mass));
             }
         }
-        self.tell_joints(world, write);
+        self.write_joint_diff(world, woken, write);
     }
 
-    fn tell_bodies(&mut self, world: &WorldParts, touched: &[Id], write: &mut dyn FnMut(Entry)) {
+    fn write_body_diff(&mut self, world: &WorldParts, touched: &[Id], write: &mut dyn FnMut(Entry)) {
         let find = |id: Id| world.bodies.get(RigidBodyHandle::from_raw_parts(id.0, id.1));
         let passing = touched.iter().filter(|id| !self.bodies.contains_key(*id));
         let removed: Vec<Id> =
@@ -174,8 +156,8 @@ impl Known {
         Entry::Collider(id, stored, fields)
     }
 
-    fn tell_joints(&mut self, world: &WorldParts, write: &mut dyn FnMut(Entry)) {
-        let woken: HashSet<Id> = list(world.impulse_joints, "to_wake_up").into_iter().collect();
+    fn write_joint_diff(&mut self, world: &WorldParts, woken: &[Id], write: &mut dyn FnMut(Entry)) {
+        let woken: HashSet<Id> = woken.iter().copied().collect();
         let wakes = |bodies: [Id; 2]| bodies.iter().all(|body| woken.contains(body));
         let find = |id: Id| world.impulse_joints.get(ImpulseJointHandle::from_raw_parts(id.0, id.1));
         let present: Vec<Id> = world.impulse_joints.iter().map(|(id, _)| id.into_raw_parts()).collect();
