@@ -29,7 +29,7 @@ pub enum Command {
     /// Watch a scene run, and name what is wrong with it and the fix
     Doctor(Doctor),
     /// List the pairs of layers and of bodies that cause the work of cut ticks
-    Profile(Patient),
+    Profile(CheckOptions),
     /// Try a scene at awkward frame rates, and with shots and shoves
     Stress(Stress),
     /// Search for the cheapest settings within limits on overlap, stretch and jitter
@@ -63,7 +63,7 @@ fn ticks() -> RangedU64ValueParser {
 }
 
 #[derive(Args)]
-pub struct Subject {
+pub struct SceneOptions {
     /// A .toml, .gltf or .glb file, or the name of a built-in scene
     pub scene: PathBuf,
     /// How many ticks to run [default: the scene's own number, or five seconds]
@@ -76,7 +76,7 @@ pub struct Subject {
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
-    pub subject: Subject,
+    pub options: SceneOptions,
     /// plain, fixed:N, uniform, adaptive or local [default: the scene's own, or local]
     #[arg(long, value_name = "P")]
     pub policy: Option<Policy>,
@@ -121,7 +121,7 @@ pub struct Replay {
 #[derive(Args)]
 pub struct SyncTest {
     #[command(flatten)]
-    pub patient: Patient,
+    pub options: CheckOptions,
     /// How many ticks to roll back each time, from 1 to 600
     #[arg(long, value_name = "D", default_value_t = 8, allow_negative_numbers = true)]
     pub depth: u32,
@@ -130,7 +130,7 @@ pub struct SyncTest {
 #[derive(Args)]
 pub struct Compare {
     #[command(flatten)]
-    pub subject: Subject,
+    pub options: SceneOptions,
     /// The policies to compare
     #[arg(
         long,
@@ -146,7 +146,7 @@ pub struct Compare {
 
 /// What the commands that check a scene have in common.
 #[derive(Args)]
-pub struct Patient {
+pub struct CheckOptions {
     /// A .toml, .gltf or .glb file, or the name of a built-in scene
     pub scene: PathBuf,
     /// plain, fixed:N, uniform, adaptive or local [default: the scene's own, or local]
@@ -168,7 +168,7 @@ pub struct Patient {
 #[derive(Args)]
 pub struct Doctor {
     #[command(flatten)]
-    pub patient: Patient,
+    pub options: CheckOptions,
     /// Rules to leave out
     #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
     pub silence: Vec<Rule>,
@@ -177,7 +177,7 @@ pub struct Doctor {
 #[derive(Args)]
 pub struct Stress {
     #[command(flatten)]
-    pub patient: Patient,
+    pub options: CheckOptions,
     /// Decides the frame times, shots and shoves
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
@@ -195,7 +195,7 @@ pub struct Stress {
 #[derive(Args)]
 pub struct Tune {
     #[command(flatten)]
-    pub patient: Patient,
+    pub options: CheckOptions,
     /// The deepest overlap to accept, in metres
     #[arg(long, value_name = "M", default_value_t = 0.02, allow_negative_numbers = true)]
     pub max_overlap: f32,

@@ -38,9 +38,9 @@ struct Comparison {
 }
 
 pub fn compare(arguments: &Compare) -> Result<(), Failure> {
-    let path = &arguments.subject.scene;
-    let scene = crate::open_scene(path, &arguments.subject.access)?;
-    let ticks = arguments.subject.ticks.unwrap_or(scene.settings.length());
+    let path = &arguments.options.scene;
+    let scene = crate::open_scene(path, &arguments.options.access)?;
+    let ticks = arguments.options.ticks.unwrap_or(scene.settings.length());
     let rows = arguments.policy.iter().map(|&policy| measure(scene.clone(), policy, ticks));
     let rows: Vec<_> = rows.collect::<Result<_, _>>().map_err(|error| Failure::building(path, error))?;
 

@@ -6,8 +6,8 @@ use serde::Serialize;
 use tickwright::tuning::{Doctor, Finding, Rule, Severity};
 
 use crate::arguments;
+use crate::doctor_context::DoctorContext;
 use crate::failure::Failure;
-use crate::patient::Case;
 use crate::summary::counted;
 use crate::terminal::{self, printable};
 
@@ -18,24 +18,24 @@ struct Diagnosis<'a> {
 }
 
 pub fn doctor(arguments: &arguments::Doctor) -> Result<(), Failure> {
-    let case = Case::open(&arguments.patient, Some(10.0))?;
-    let findings = examine(&case, case.seconds, &arguments.silence)?;
+    let context = DoctorContext::open(&arguments.options, Some(10.0))?;
+    let findings = examine(&context, context.seconds, &arguments.silence)?;
     let mut out = io::stdout().lock();
-    let printed = if arguments.patient.json {
-        terminal::json_line(&mut out, &Diagnosis { seconds: case.seconds, findings: &findings })
+    let printed = if arguments.options.json {
+        terminal::json_line(&mut out, &Diagnosis { seconds: context.seconds, findings: &findings })
     } else {
-        print(&mut out, &case, &findings)
+        print(&mut out, &context, &findings)
     };
     Failure::verdict(findings.iter().any(|finding| finding.severity > Severity::Note), printed)
 }
 
-pub fn examine(case: &Case, seconds: f64, silenced: &[Rule]) -> Result<Vec<Finding>, Failure> {
+pub fn examine(context: &DoctorContext, seconds: f64, silenced: &[Rule]) -> Result<Vec<Finding>, Failure> {
     let doctor = silenced.iter().copied().fold(Doctor::default().seconds(seconds), Doctor::silence);
-    case.try_out("watching", |trial| trial.doctor(&doctor))
+    context.run_trial("watching", |trial| trial.doctor(&doctor))
 }
 
-fn print(out: &mut impl Write, case: &Case, findings: &[Finding]) -> io::Result<()> {
-    writeln!(out, "{}\n", case.heading())?;
+fn print(out: &mut impl Write, context: &DoctorContext, findings: &[Finding]) -> io::Result<()> {
+    writeln!(out, "{}\n", context.heading())?;
     for Finding { severity, rule, message, fix, .. } in findings {
         writeln!(out, "{severity}[{rule}]: {}\n  fix: {}\n", printable(message), printable(fix))?;
     }

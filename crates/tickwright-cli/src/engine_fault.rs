@@ -1,4 +1,4 @@
-//! Rapier and Parry panic on some worlds that no check foresees. That is told as an error of the input.
+//! Rapier and Parry panic on some worlds that no check foresees. That is reported as an error of the input.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;

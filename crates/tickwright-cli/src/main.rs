@@ -3,12 +3,12 @@
 mod arguments;
 mod compare;
 mod doctor;
+mod doctor_context;
 mod editors;
 mod engine_fault;
 mod failure;
 mod frames;
 mod output;
-mod patient;
 mod profile;
 mod progress;
 mod recorder;

@@ -29,7 +29,7 @@ pub fn resolved(path: &Path) -> PathBuf {
 }
 
 /// Refuses outputs, each with its flag, that would mix with each other or replace the `input`. With `prints`, the
-/// command has something of its own for standard output. Tells whether an output is standard output.
+/// command has something of its own for standard output. Returns whether an output is standard output.
 pub fn check(outputs: &[(&str, &Option<PathBuf>)], input: &Path, prints: bool) -> Result<bool, Failure> {
     let given = outputs.iter().filter_map(|&(flag, path)| Some((flag, path.as_deref()?)));
     let (streams, files): (Vec<_>, Vec<_>) = given.partition(|(_, path)| is_standard_output(path));

@@ -4,20 +4,20 @@ use std::io::{self, Write};
 
 use tickwright::tuning::Profile;
 
-use crate::arguments::Patient;
+use crate::arguments::CheckOptions;
+use crate::doctor_context::DoctorContext;
 use crate::failure::Failure;
-use crate::patient::Case;
 use crate::summary::counted;
 use crate::terminal::{self, printable};
 
-pub fn profile(arguments: &Patient) -> Result<(), Failure> {
-    let case = Case::open(arguments, None)?;
-    let profile = case.try_out("profiling", |trial| trial.profile(case.ticks()))?;
+pub fn profile(arguments: &CheckOptions) -> Result<(), Failure> {
+    let context = DoctorContext::open(arguments, None)?;
+    let profile = context.run_trial("profiling", |trial| trial.profile(context.ticks()))?;
     let mut out = io::stdout().lock();
     if arguments.json {
         return Ok(terminal::json_line(&mut out, &profile)?);
     }
-    writeln!(out, "{}\n", case.heading())?;
+    writeln!(out, "{}\n", context.heading())?;
     Ok(print(&mut out, &profile)?)
 }
 

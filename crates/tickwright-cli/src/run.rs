@@ -17,17 +17,17 @@ use crate::terminal;
 use crate::trace::{FrameLine, TickLine};
 
 pub fn run(arguments: &Run) -> Result<(), Failure> {
-    let path = &arguments.subject.scene;
+    let path = &arguments.options.scene;
     let outputs =
         [("--trace", &arguments.trace), ("--frames", &arguments.frames), ("--record", &arguments.record)];
     let streaming = output::check(&outputs, path, arguments.timing || arguments.json)?;
-    let mut scene = crate::open_scene(path, &arguments.subject.access)?;
+    let mut scene = crate::open_scene(path, &arguments.options.access)?;
     scene.settings.policy = arguments.policy.unwrap_or(scene.settings.policy);
     if arguments.timing && arguments.trace.is_none() {
         tally::bare_if_plain(&mut scene);
     }
     let mut simulation = Simulation::new(&scene).map_err(|error| Failure::building(path, error))?;
-    let ticks = arguments.subject.ticks.unwrap_or(scene.settings.length());
+    let ticks = arguments.options.ticks.unwrap_or(scene.settings.length());
     let mut frames = arguments.frames.as_deref().map(Output::open).transpose()?;
     let mut watcher = Watcher {
         ticks,

@@ -8,9 +8,9 @@ use serde::Serialize;
 use tickwright::tuning::{Check, Provocation, StressTest, Verdict};
 
 use crate::arguments::Stress;
+use crate::doctor_context::DoctorContext;
 use crate::failure::Failure;
 use crate::output::Output;
-use crate::patient::Case;
 use crate::terminal::{self, printable};
 
 #[derive(Serialize)]
@@ -28,27 +28,28 @@ struct Checklist<'a> {
 }
 
 pub fn stress(arguments: &Stress) -> Result<(), Failure> {
-    let case = Case::open(&arguments.patient, None)?;
-    let test = StressTest::default().seconds(case.seconds).seed(arguments.seed);
+    let context = DoctorContext::open(&arguments.options, None)?;
+    let test = StressTest::default().seconds(context.seconds).seed(arguments.seed);
     let test = test.max_overlap(arguments.max_overlap).max_stretch(arguments.max_stretch);
     let mut lines = Vec::new();
-    for check in case.try_out("stressing", |trial| trial.stress(&test))? {
+    for check in context.run_trial("stressing", |trial| trial.stress(&test))? {
         let scene =
-            (check.verdict == Verdict::Failed).then(|| save(&case, &check, &arguments.out)).transpose()?;
+            (check.verdict == Verdict::Failed).then(|| save(&context, &check, &arguments.out)).transpose()?;
         lines.push(Line { check, scene });
     }
     let mut out = io::stdout().lock();
-    let printed = if arguments.patient.json {
+    let printed = if arguments.options.json {
         terminal::json_line(&mut out, &Checklist { seed: arguments.seed, checks: &lines })
     } else {
-        writeln!(out, "{}, seed {}\n", case.heading(), arguments.seed).and_then(|()| print(&mut out, &lines))
+        writeln!(out, "{}, seed {}\n", context.heading(), arguments.seed)
+            .and_then(|()| print(&mut out, &lines))
     };
     Failure::verdict(lines.iter().any(|line| line.scene.is_some()), printed)
 }
 
-fn save(case: &Case, failure: &Check, folder: &Path) -> Result<String, Failure> {
+fn save(context: &DoctorContext, failure: &Check, folder: &Path) -> Result<String, Failure> {
     fs::create_dir_all(folder).map_err(|error| Failure::writing(folder, &error))?;
-    let stem = case.arguments.scene.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = context.arguments.scene.file_stem().unwrap_or_default().to_string_lossy();
     let path = folder.join(format!("{stem}-{}.toml", failure.name));
     let pace = match &failure.provocation {
         Some(Provocation::Frames { lengths, .. }) => {
@@ -56,7 +57,7 @@ fn save(case: &Case, failure: &Check, folder: &Path) -> Result<String, Failure> 
         }
         _ => String::new(),
     };
-    let (observed, scene) = (printable(&failure.observed), case.scene.showing(failure).to_toml());
+    let (observed, scene) = (printable(&failure.observed), context.scene.showing(failure).to_toml());
     Output::whole(&path, &format!("# {observed}\n# To see it: tickwright run FILE{pace}\n{scene}"))?;
     Ok(path.display().to_string())
 }

@@ -5,17 +5,17 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use crate::arguments::SyncTest;
+use crate::doctor_context::DoctorContext;
 use crate::failure::Failure;
-use crate::patient::Case;
 use crate::summary::counted;
 use crate::terminal::{self, printable};
 
 pub fn sync_test(arguments: &SyncTest) -> Result<(), Failure> {
-    let (case, depth) = (Case::open(&arguments.patient, None)?, arguments.depth);
-    let verdict = case.try_out("rolling back", |trial| trial.sync_test(case.ticks(), depth))?;
+    let (context, depth) = (DoctorContext::open(&arguments.options, None)?, arguments.depth);
+    let verdict = context.run_trial("rolling back", |trial| trial.sync_test(context.ticks(), depth))?;
     let hash = format!("{:016x}", verdict.hash);
     let mut out = io::stdout().lock();
-    let printed = if arguments.patient.json {
+    let printed = if arguments.options.json {
         let desync = verdict.desync.as_ref().map(|found| {
             json!({"tick": found.tick, "restored": found.restored, "body": found.body, "field": found.field, "values": found.values})
         });
@@ -32,7 +32,7 @@ pub fn sync_test(arguments: &SyncTest) -> Result<(), Failure> {
                 counted(depth.into(), "tick", "ticks")
             ),
         };
-        writeln!(out, "{}\n{outcome}", case.heading())
+        writeln!(out, "{}\n{outcome}", context.heading())
     };
     Failure::verdict(verdict.desync.is_some(), printed)
 }

@@ -6,23 +6,23 @@ use std::io::{self, Write};
 use tickwright::tuning::{Candidate, Tuned, Tuner};
 
 use crate::arguments::Tune;
+use crate::doctor_context::DoctorContext;
 use crate::failure::Failure;
 use crate::output::Output;
-use crate::patient::Case;
 use crate::terminal;
 
 pub fn tune(arguments: &Tune) -> Result<(), Failure> {
-    let path = &arguments.patient.scene;
-    let case = Case::open(&arguments.patient, None)?;
+    let path = &arguments.options.scene;
+    let context = DoctorContext::open(&arguments.options, None)?;
     if arguments.write && !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
         let cause = "--write needs a .toml file: `tickwright scenes SCENE` prints any scene as one";
         return Err(Failure::Refused(format!("{}: {cause}", path.display())));
     }
     let tuner =
-        Tuner::default().seconds(case.seconds).min_hz(arguments.min_hz).max_overlap(arguments.max_overlap);
+        Tuner::default().seconds(context.seconds).min_hz(arguments.min_hz).max_overlap(arguments.max_overlap);
     let tuner = tuner.max_stretch(arguments.max_stretch).max_jitter(arguments.max_jitter);
     let tuner = if arguments.keep_hz { tuner.keep_hz() } else { tuner };
-    let tuned = case.try_out("tuning", |trial| trial.tune(&tuner))?;
+    let tuned = context.run_trial("tuning", |trial| trial.tune(&tuner))?;
     if let Some(after) = tuned.after.filter(|after| arguments.write && *after != tuned.before) {
         let text = fs::read_to_string(path)
             .map_err(|error| Failure::Refused(format!("{}: can't be read: {error}", path.display())))?;
@@ -31,15 +31,15 @@ pub fn tune(arguments: &Tune) -> Result<(), Failure> {
         Output::whole(path, &edited)?;
     }
     let mut out = io::stdout().lock();
-    let printed = if arguments.patient.json {
+    let printed = if arguments.options.json {
         terminal::json_line(&mut out, &tuned)
     } else {
-        print(&mut out, &case, arguments, &tuned)
+        print(&mut out, &context, arguments, &tuned)
     };
     Failure::verdict(tuned.after.is_none(), printed)
 }
 
-fn print(out: &mut impl Write, case: &Case, arguments: &Tune, tuned: &Tuned) -> io::Result<()> {
+fn print(out: &mut impl Write, context: &DoctorContext, arguments: &Tune, tuned: &Tuned) -> io::Result<()> {
     let centimetres = |metres: f32| format!("{:.2} cm", metres * 100.0);
     let speed = |speed: f32| format!("{speed:.3} m/s");
     let column = |run: &Candidate| {
@@ -72,7 +72,7 @@ fn print(out: &mut impl Write, case: &Case, arguments: &Tune, tuned: &Tuned) -> 
     (limits[5], limits[6], limits[7]) =
         (centimetres(arguments.max_overlap), centimetres(arguments.max_stretch), speed(arguments.max_jitter));
     let (before, after) = (column(&tuned.before), tuned.after.as_ref().map_or_else(Default::default, column));
-    writeln!(out, "{}\n\n{:20}{:>13}{:>13}{:>13}", case.heading(), "", "before", "after", "limit")?;
+    writeln!(out, "{}\n\n{:20}{:>13}{:>13}{:>13}", context.heading(), "", "before", "after", "limit")?;
     for row in 0..labels.len() {
         let line = format!("{:20}{:>13}{:>13}{:>13}", labels[row], before[row], after[row], limits[row]);
         writeln!(out, "{}", line.trim_end())?;

@@ -5,10 +5,10 @@
 use std::cell::RefCell;
 use std::panic;
 
-use crate::desk::Desk;
+use crate::session::Session;
 
 thread_local! {
-    static DESK: RefCell<Desk> = RefCell::default();
+    static SESSION: RefCell<Session> = RefCell::default();
     static INBOX: RefCell<Vec<u8>> = RefCell::default();
     static TEXT: RefCell<String> = RefCell::default();
     static NUMBERS: RefCell<Vec<f32>> = RefCell::default();
@@ -32,7 +32,7 @@ extern "C" fn call(length: usize) -> bool {
     let mut request = INBOX.take();
     let bytes = request.split_off(length);
     let mut numbers = Vec::new();
-    let reply = DESK.with_borrow_mut(|desk| desk.answer(&request, bytes, &mut numbers));
+    let reply = SESSION.with_borrow_mut(|session| session.answer(&request, bytes, &mut numbers));
     let fine = reply.is_ok();
     TEXT.set(reply.unwrap_or_else(|failure| failure.to_string()));
     NUMBERS.set(numbers);

@@ -5,12 +5,12 @@
 #![allow(clippy::duplicate_mod)]
 
 mod clock;
-mod desk;
 mod dim2;
 mod dim3;
 mod exports;
 mod looks;
 mod run;
+mod session;
 mod source;
 #[cfg(test)]
 mod tests;

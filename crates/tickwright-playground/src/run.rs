@@ -1,4 +1,4 @@
-//! A running scene or recording of either dimension, and what the page is told of each tick.
+//! A running scene or recording of either dimension, and what is sent to the page for each tick.
 
 use serde::Serialize;
 use tickwright::tuning::Finding;
@@ -31,7 +31,7 @@ pub trait Run {
     fn tick(&mut self);
 
     /// Adds the numbers of each figure.
-    fn state(&self, numbers: &mut Vec<f32>) -> TickFacts;
+    fn state(&self, numbers: &mut Vec<f32>) -> TickData;
 
     /// Ask once, before the first tick.
     fn looks(&mut self) -> Result<Looks, Failure>;
@@ -47,7 +47,7 @@ pub trait Run {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct TickFacts {
+pub struct TickData {
     pub steps: u32,
     pub capped: bool,
     pub whole_world: bool,

@@ -62,7 +62,7 @@ impl Files {
         Ok((Source::Scene(loaded.scene.into()), loaded.warnings))
     }
 
-    /// A browser tells a dropped file's name, and not its folder.
+    /// A browser gives a dropped file's name, and not its folder.
     fn beside(&self, path: &str) -> io::Result<Vec<u8>> {
         let name = path.rsplit('/').next().unwrap_or(path);
         self.0.get(name).cloned().ok_or_else(|| io::Error::other("drop it together with the scene"))

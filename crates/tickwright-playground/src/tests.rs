@@ -1,30 +1,30 @@
-//! Asks the desk as the page does.
+//! Sends requests to a session as the page does.
 
 use serde_json::{Value, json};
 use tickwright::dim3::Ticker;
 use tickwright::dim3::rapier::prelude::*;
 use tickwright_scene::{BuiltIn, Scene, Simulation};
 
-use crate::desk::Desk;
 use crate::run::{BODY_NUMBERS, CUT, JUMPED, PRESENT};
+use crate::session::Session;
 
-fn try_ask(desk: &mut Desk, request: Value, bytes: &[u8]) -> Result<(Value, Vec<f32>), String> {
+fn try_ask(session: &mut Session, request: Value, bytes: &[u8]) -> Result<(Value, Vec<f32>), String> {
     let mut numbers = Vec::new();
-    let reply = desk.answer(request.to_string().as_bytes(), bytes.to_vec(), &mut numbers);
+    let reply = session.answer(request.to_string().as_bytes(), bytes.to_vec(), &mut numbers);
     Ok((serde_json::from_str(&reply.map_err(|failure| failure.to_string())?).unwrap(), numbers))
 }
 
-fn ask(desk: &mut Desk, what: &str) -> (Value, Vec<f32>) {
-    try_ask(desk, json!({ "ask": what }), &[]).unwrap()
+fn ask(session: &mut Session, what: &str) -> (Value, Vec<f32>) {
+    try_ask(session, json!({ "ask": what }), &[]).unwrap()
 }
 
-fn open(name: &str, text: Option<impl AsRef<[u8]>>, tweaks: Value) -> Result<Desk, String> {
-    let mut desk = Desk::default();
+fn open(name: &str, text: Option<impl AsRef<[u8]>>, tweaks: Value) -> Result<Session, String> {
+    let mut session = Session::default();
     if let Some(text) = text {
-        try_ask(&mut desk, json!({ "ask": "addFile", "name": name }), text.as_ref())?;
+        try_ask(&mut session, json!({ "ask": "addFile", "name": name }), text.as_ref())?;
     }
-    try_ask(&mut desk, json!({ "ask": "open", "name": name, "tweaks": tweaks }), &[])?;
-    Ok(desk)
+    try_ask(&mut session, json!({ "ask": "open", "name": name, "tweaks": tweaks }), &[])?;
+    Ok(session)
 }
 
 fn flagged(numbers: &[f32], flag: u8) -> Vec<bool> {
@@ -43,14 +43,14 @@ body = [
 #[test]
 fn a_cut_tick_names_its_pair_and_marks_the_bodies_that_took_the_steps() {
     for (policy, marked) in [("local", [true, false, true]), ("adaptive", [true; 3])] {
-        let mut desk = open("crash.toml", Some(CRASH), json!({ "policy": policy })).unwrap();
-        assert_eq!(flagged(&ask(&mut desk, "tick").1, CUT), [false; 3]);
-        let (facts, numbers) = ask(&mut desk, "tick");
+        let mut session = open("crash.toml", Some(CRASH), json!({ "policy": policy })).unwrap();
+        assert_eq!(flagged(&ask(&mut session, "tick").1, CUT), [false; 3]);
+        let (data, numbers) = ask(&mut session, "tick");
         assert_eq!(flagged(&numbers, CUT), marked, "{policy}");
-        let pair = &facts["cuts"]["worst"][0];
+        let pair = &data["cuts"]["worst"][0];
         assert_eq!((&pair["a"], &pair["b"]), (&json!(0), &json!(2)));
         assert!((pair["value"].as_f64().unwrap() - 60.0).abs() < 0.1);
-        let later = [(); 5].map(|()| ask(&mut desk, "tick").1);
+        let later = [(); 5].map(|()| ask(&mut session, "tick").1);
         assert_eq!(flagged(&later[4], CUT), [false; 3]);
     }
 }
@@ -64,10 +64,10 @@ body = [
     { name = 'b', ball = 50, position = [90, 0] },
     { name = 'c', position = [-70, 0], part = [{ ball = 50 }, { ball = 40 }] },
 ]";
-    let (facts, _) = ask(&mut open("three.toml", Some(scene), json!({})).unwrap(), "state");
-    assert_eq!(facts["overlaps"]["count"], 2);
+    let (data, _) = ask(&mut open("three.toml", Some(scene), json!({})).unwrap(), "state");
+    assert_eq!(data["overlaps"]["count"], 2);
     for (pair, (other, depth)) in
-        facts["overlaps"]["worst"].as_array().unwrap().iter().zip([(2, 0.3), (1, 0.1)])
+        data["overlaps"]["worst"].as_array().unwrap().iter().zip([(2, 0.3), (1, 0.1)])
     {
         assert_eq!(pair["b"], other);
         assert!((pair["value"].as_f64().unwrap() - depth).abs() < 1e-3, "{pair}");
@@ -77,8 +77,8 @@ body = [
 #[test]
 fn the_scene_that_is_copied_out_runs_as_the_page_showed() {
     let tweaks = json!({ "hz": 90, "tolerance": 0.03, "iterations": 7, "drawing": "extrapolate" });
-    let mut desk = open("head-on", None::<&str>, tweaks).unwrap();
-    let scene = Scene::from_toml(ask(&mut desk, "toml").0.as_str().unwrap()).unwrap();
+    let mut session = open("head-on", None::<&str>, tweaks).unwrap();
+    let scene = Scene::from_toml(ask(&mut session, "toml").0.as_str().unwrap()).unwrap();
     let settings = &scene.settings;
     assert_eq!(
         (settings.ticks, settings.tolerance, settings.solver_iterations),
@@ -87,7 +87,7 @@ fn the_scene_that_is_copied_out_runs_as_the_page_showed() {
     let mut simulation = Simulation::new(&scene).unwrap();
     for _ in 0..60 {
         simulation.tick();
-        assert_eq!(ask(&mut desk, "tick").0["hash"], format!("{:016x}", simulation.state().hash()));
+        assert_eq!(ask(&mut session, "tick").0["hash"], format!("{:016x}", simulation.state().hash()));
     }
 }
 
@@ -108,9 +108,9 @@ fn a_body_that_is_spawned_later_has_a_look_and_jumps_in() {
     let scene = "format = 1
 body = [{ name = 'late', box = [1, 2, 3] }]
 action = [{ tick = 2, kind = 'spawn', body = 'late' }]";
-    let mut desk = open("late.toml", Some(scene), json!({})).unwrap();
-    assert_eq!(ask(&mut desk, "looks").1.into_iter().fold(0.0, f32::max), 1.5);
-    let flags = [(); 3].map(|()| ask(&mut desk, "tick").1[BODY_NUMBERS - 1] as u8);
+    let mut session = open("late.toml", Some(scene), json!({})).unwrap();
+    assert_eq!(ask(&mut session, "looks").1.into_iter().fold(0.0, f32::max), 1.5);
+    let flags = [(); 3].map(|()| ask(&mut session, "tick").1[BODY_NUMBERS - 1] as u8);
     assert_eq!(flags, [0, PRESENT | JUMPED, PRESENT]);
 }
 
@@ -121,13 +121,16 @@ fn bad_input_names_its_place_and_cause() {
     assert_eq!(cause("nowhere", None, json!({})), "no built-in scene is named `nowhere`");
     assert!(cause("head-on", None, json!({ "hz": 0 })).contains("hz"));
     assert!(cause("head-on", None, json!({ "policy": "best" })).contains("best"));
-    assert_eq!(try_ask(&mut Desk::default(), json!({ "ask": "tick" }), &[]), Err("no scene is open".into()));
+    assert_eq!(
+        try_ask(&mut Session::default(), json!({ "ask": "tick" }), &[]),
+        Err("no scene is open".into())
+    );
 }
 
 #[test]
 fn the_clock_drops_what_a_hitch_brings_past_its_cap() {
     let frame = json!({ "ask": "frame", "seconds": 0.205, "hz": 100, "maxTicks": 5 });
-    let (due, _) = try_ask(&mut Desk::default(), frame, &[]).unwrap();
+    let (due, _) = try_ask(&mut Session::default(), frame, &[]).unwrap();
     assert_eq!(due, json!({ "ticks": 5, "blend": 0.5, "dropped": 0.15 }));
 }
 
@@ -149,20 +152,20 @@ fn recorded_game() -> Vec<u8> {
 
 #[test]
 fn a_recording_plays_as_recorded_and_diverges_under_another_policy() {
-    let mut desk = open("game.rec", Some(recorded_game()), json!({})).unwrap();
-    let (looks, corners) = ask(&mut desk, "looks");
+    let mut session = open("game.rec", Some(recorded_game()), json!({})).unwrap();
+    let (looks, corners) = ask(&mut session, "looks");
     assert_eq!([0, 1].map(|place| &looks["figures"][place]["name"]), ["collider0", "crate"]);
     let piece = &looks["looks"][1][0];
     let [start, end] = ["start", "end"].map(|key| piece[key].as_u64().unwrap() as usize);
     assert!((corners[start..end].iter().copied().fold(0.0, f32::max) - 0.5).abs() < 0.01);
-    let ticks: Vec<_> = (0..40).map(|_| ask(&mut desk, "tick")).collect();
+    let ticks: Vec<_> = (0..40).map(|_| ask(&mut session, "tick")).collect();
     assert_eq!([3, 4].map(|tick| flagged(&ticks[tick].1, PRESENT)), [[true, false], [true, true]]);
-    assert!(ticks.iter().all(|(facts, _)| facts["verdict"] == "as recorded"));
-    assert!(ticks.iter().any(|(facts, _)| facts["cuts"]["count"] == 1));
-    assert_eq!(ask(&mut desk, "tick").0["verdict"], "past the end of the recording");
+    assert!(ticks.iter().all(|(data, _)| data["verdict"] == "as recorded"));
+    assert!(ticks.iter().any(|(data, _)| data["cuts"]["count"] == 1));
+    assert_eq!(ask(&mut session, "tick").0["verdict"], "past the end of the recording");
 
     let mut plain = open("game.rec", Some(recorded_game()), json!({ "policy": "plain" })).unwrap();
-    let [.., facts] = [(); 40].map(|()| ask(&mut plain, "tick").0);
-    assert!(facts["verdict"].as_str().unwrap().ends_with("first in `crate`"), "{facts}");
+    let [.., data] = [(); 40].map(|()| ask(&mut plain, "tick").0);
+    assert!(data["verdict"].as_str().unwrap().ends_with("first in `crate`"), "{data}");
     assert!(open("cut.twr", Some(&recorded_game()[..20]), json!({})).err().unwrap().starts_with("cut.twr: "));
 }

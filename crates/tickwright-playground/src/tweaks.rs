@@ -59,7 +59,7 @@ impl Tweaks {
 /// A scene's settings, with the defaults filled in.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct InForce {
+pub struct EffectiveSettings {
     policy: String,
     hz: f64,
     ticks: u64,
@@ -69,9 +69,9 @@ pub struct InForce {
     length_unit: f32,
 }
 
-impl InForce {
+impl EffectiveSettings {
     pub fn of(settings: &SceneSettings) -> Self {
-        // `Settings` tells most of its values only through serde.
+        // `Settings` exposes most of its values only through serde.
         let defaults = serde_json::json!(Settings::default());
         let default = |key: &str| defaults[key].as_f64().expect("the setting is a number");
         let solver = tickwright::dim3::rapier::prelude::IntegrationParameters::default();

@@ -38,7 +38,7 @@ impl Neighbours<'_> {
         let outside = || io::Error::other(OUTSIDE);
         let is_allowed = |file: &Path| self.allowed.iter().any(|folder| file.starts_with(folder));
         let folder = self.folder.canonicalize()?;
-        // Judged by its name first, so that an error never tells whether a file outside exists.
+        // Checked by its name first, so that an error never reveals whether a file outside exists.
         let named = relative.split('/').fold(folder.clone(), |path, part| match part {
             ".." => path.parent().map_or(path.clone(), Path::to_owned),
             _ => path.join(part),

@@ -17,7 +17,7 @@
 //! # Ok::<(), tickwright_scene::Error>(())
 //! ```
 //!
-//! A [`Simulation`] runs a scene of either dimension and tells its state by name. To reach the Rapier world
+//! A [`Simulation`] runs a scene of either dimension and reports its state by name. To reach the Rapier world
 //! and the ticker themselves, use [`dim3::Stage`] or [`dim2::Stage`].
 
 // `stage` is compiled once for each dimension.

@@ -95,7 +95,7 @@ impl Loader {
     }
 }
 
-/// Reads a scene from memory, with no use of the file system. The ending of `name` tells the format.
+/// Reads a scene from memory, with no use of the file system. The ending of `name` gives the format.
 ///
 /// `beside` supplies the buffers that a `.gltf` file names. It is given unescaped paths with `/` between
 /// their parts, all of them in or below the scene's folder.

@@ -89,7 +89,7 @@ pub struct NamedEvent<'a> {
     pub a: &'a str,
     /// The second body.
     pub b: &'a str,
-    /// The blow, for the kinds that have one.
+    /// The impact, for the kinds that have one.
     pub impulse: Option<f32>,
 }
 
@@ -111,7 +111,7 @@ pub struct NamedOverlap<'a> {
 pub struct Divergence {
     /// The tick after which it does.
     pub tick: u64,
-    /// The first body that differs, where that can be told.
+    /// The first body that differs, where that is known.
     pub body: Option<String>,
 }
 

@@ -66,7 +66,7 @@ impl Trial {
         ask!(self, audit(ticks))
     }
 
-    /// Runs `ticks`, and tells which pairs of layers and of bodies caused their work.
+    /// Runs `ticks`, and reports which pairs of layers and of bodies caused their work.
     pub fn profile(&self, ticks: u64) -> Result<Profile, Error> {
         ask!(self, profile(ticks))
     }

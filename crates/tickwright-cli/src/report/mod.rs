@@ -13,9 +13,9 @@ use tickwright::tuning::Finding;
 use tickwright_scene::{Scene, Simulation};
 
 use crate::arguments::Report;
+use crate::doctor_context::DoctorContext;
 use crate::failure::Failure;
 use crate::output::{self, Output};
-use crate::patient::Case;
 use crate::progress::Progress;
 use crate::tally::WorstOverlap;
 use crate::{doctor, summary, terminal};
@@ -31,14 +31,14 @@ struct Run {
 }
 
 impl Run {
-    fn new(case: &Case, policy: Policy) -> Result<Self, Failure> {
-        let mut scene = case.scene.clone();
+    fn new(context: &DoctorContext, policy: Policy) -> Result<Self, Failure> {
+        let mut scene = context.scene.clone();
         scene.settings.policy = policy;
         let mut simulation =
-            Simulation::new(&scene).map_err(|error| Failure::building(&case.arguments.scene, error))?;
-        let mut progress = Progress::new(policy.to_string(), case.ticks(), false);
+            Simulation::new(&scene).map_err(|error| Failure::building(&context.arguments.scene, error))?;
+        let mut progress = Progress::new(policy.to_string(), context.ticks(), false);
         let mut run = Self { scene, steps: Vec::new(), overlap: Vec::new(), energy: Vec::new(), worst: None };
-        for tick in 0..=case.ticks() {
+        for tick in 0..=context.ticks() {
             if tick > 0 {
                 simulation.tick();
             }
@@ -65,23 +65,23 @@ impl Run {
 }
 
 pub fn report(arguments: &Report) -> Result<(), Failure> {
-    let (patient, path) = (&arguments.doctor.patient, &arguments.out);
-    let case = Case::open(patient, None)?;
-    if patient.scene.extension().is_some() && output::resolved(path) == output::resolved(&patient.scene) {
+    let (options, path) = (&arguments.doctor.options, &arguments.out);
+    let context = DoctorContext::open(options, None)?;
+    if options.scene.extension().is_some() && output::resolved(path) == output::resolved(&options.scene) {
         return Err(Failure::Refused("the page would replace the scene's own file".into()));
     }
-    if patient.json && output::is_standard_output(path) {
+    if options.json && output::is_standard_output(path) {
         return Err(Failure::Refused("only one of --out and --json can have standard output".into()));
     }
     let file = Output::open(path)?;
-    let own = Some(case.scene.settings.policy).filter(|&policy| policy != Policy::Plain);
-    let runs = [Run::new(&case, Policy::Plain)?, Run::new(&case, own.unwrap_or_default())?];
-    let watched = if patient.seconds.is_some() || patient.ticks.is_some() { case.seconds } else { 10.0 };
-    let findings = doctor::examine(&case, watched, &arguments.doctor.silence)?;
-    file.finish_with(&page(&case, &runs, &findings, watched)?)?;
+    let own = Some(context.scene.settings.policy).filter(|&policy| policy != Policy::Plain);
+    let runs = [Run::new(&context, Policy::Plain)?, Run::new(&context, own.unwrap_or_default())?];
+    let watched = if options.seconds.is_some() || options.ticks.is_some() { context.seconds } else { 10.0 };
+    let findings = doctor::examine(&context, watched, &arguments.doctor.silence)?;
+    file.finish_with(&page(&context, &runs, &findings, watched)?)?;
 
     let mut out = io::stdout().lock();
-    if patient.json {
+    if options.json {
         let runs = runs.map(
             |run| json!({ "policy": run.scene.settings.policy.to_string(), "worst_overlap": run.worst }),
         );
@@ -95,7 +95,12 @@ pub fn report(arguments: &Report) -> Result<(), Failure> {
     Ok(())
 }
 
-fn page(case: &Case, runs: &[Run; 2], findings: &[Finding], watched: f64) -> Result<String, Failure> {
+fn page(
+    context: &DoctorContext,
+    runs: &[Run; 2],
+    findings: &[Finding],
+    watched: f64,
+) -> Result<String, Failure> {
     let mut rows = String::new();
     for Finding { severity, rule, message, fix, .. } in findings {
         let (message, fix) = (text(message), text(fix));
@@ -118,12 +123,12 @@ fn page(case: &Case, runs: &[Run; 2], findings: &[Finding], watched: f64) -> Res
     Ok(format!(
         include_str!("page.html"),
         style = include_str!("style.css"),
-        title = text(&case.arguments.scene.to_string_lossy()),
-        heading = text(&case.heading()),
+        title = text(&context.arguments.scene.to_string_lossy()),
+        heading = text(&context.heading()),
         legend = legend.collect::<String>(),
-        film = film::strips(runs, case.ticks())?,
+        film = film::strips(runs, context.ticks())?,
         plots = plots.concat(),
-        layers = layers::matrix(&case.scene),
+        layers = layers::matrix(&context.scene),
         watched = watched,
         findings = findings,
     ))

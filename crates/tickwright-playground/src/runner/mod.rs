@@ -1,9 +1,9 @@
 //! Runs a scene or a recording, and reads its world. This source is compiled once for each dimension.
 
-mod cast;
 mod figures;
 mod play;
 mod recorded;
+mod recorded_figures;
 mod scripted;
 
 use std::collections::HashSet;
@@ -16,7 +16,7 @@ use super::library::{self, Party};
 use super::space;
 use crate::Failure;
 use crate::looks::Looks;
-use crate::run::{ASLEEP, BODY_NUMBERS, CUT, JUMPED, PRESENT, Pairs, Run, TickFacts};
+use crate::run::{ASLEEP, BODY_NUMBERS, CUT, JUMPED, PRESENT, Pairs, Run, TickData};
 use crate::source::Source;
 use crate::tweaks::Tweaks;
 use play::{Owner, Play};
@@ -68,7 +68,7 @@ impl Run for Runner {
         self.play.tick();
     }
 
-    fn state(&self, numbers: &mut Vec<f32>) -> TickFacts {
+    fn state(&self, numbers: &mut Vec<f32>) -> TickData {
         let (world, report) = (self.play.world(), self.play.report());
         let grouped: HashSet<_> = report.grouped().iter().copied().map(Owner::Body).collect();
         for (owner, &jumped) in self.owners().zip(&self.jumped) {
@@ -90,7 +90,7 @@ impl Run for Runner {
             numbers.extend(space::spin(body.map_or(AngVector::default(), |body| body.angvel())));
             numbers.push(flags.into_iter().filter(|&(_, set)| set).map(|(flag, _)| f32::from(flag)).sum());
         }
-        TickFacts {
+        TickData {
             steps: if report.tick() == 0 { 0 } else { report.steps() },
             capped: report.capped(),
             whole_world: report.whole_world(),

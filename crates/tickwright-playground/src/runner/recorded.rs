@@ -9,8 +9,8 @@ use tickwright_scene::Scene;
 use super::super::library::rapier::prelude::PhysicsWorld;
 use super::super::library::{Divergence, Replay, Report, Ticker};
 use super::super::{Stage, capture_named};
-use super::cast::Cast;
 use super::play::{Owner, Play};
+use super::recorded_figures::RecordedFigures;
 use crate::Failure;
 use crate::looks::Looks;
 use crate::run::MAX_TICKS;
@@ -24,7 +24,7 @@ pub(super) struct Recorded {
     replay: Replay,
     world: PhysicsWorld,
     ticker: Ticker,
-    cast: Cast,
+    all_figures: RecordedFigures,
     divergence: Option<Divergence>,
 }
 
@@ -35,8 +35,8 @@ impl Recorded {
         scene.settings.ticks = Some(recording.ticks());
         tweaks.apply(&mut scene);
         ticker.set_settings(tweaks.over(ticker.settings())?);
-        let cast = Cast::of(&recording, scene.settings.length().min(MAX_TICKS))?;
-        Ok(Self { recording, tweaks, scene, replay, world, ticker, cast, divergence: None })
+        let all_figures = RecordedFigures::of(&recording, scene.settings.length().min(MAX_TICKS))?;
+        Ok(Self { recording, tweaks, scene, replay, world, ticker, all_figures, divergence: None })
     }
 
     fn settings(&self) -> Settings {
@@ -58,15 +58,15 @@ impl Play for Recorded {
     }
 
     fn figures(&self) -> usize {
-        self.cast.owners.len()
+        self.all_figures.owners.len()
     }
 
     fn owner(&self, place: usize) -> Option<Owner> {
-        Some(self.cast.owners[place])
+        Some(self.all_figures.owners[place])
     }
 
     fn place(&self, owner: Owner) -> Option<usize> {
-        self.cast.places.get(&owner).copied()
+        self.all_figures.places.get(&owner).copied()
     }
 
     fn prepare_tick(&mut self) {
@@ -91,7 +91,7 @@ impl Play for Recorded {
     }
 
     fn looks(&mut self) -> Result<Looks, Failure> {
-        Ok(mem::take(&mut self.cast.looks))
+        Ok(mem::take(&mut self.all_figures.looks))
     }
 
     fn doctor(&self) -> Result<Vec<Finding>, Failure> {

@@ -1,4 +1,4 @@
-//! Scenes in which one step a tick is not enough. Each blow comes in the first half second.
+//! Scenes in which one step a tick is not enough. Each impact comes in the first half second.
 
 use std::f32::consts::FRAC_PI_2;
 

@@ -1,11 +1,11 @@
-use super::Roster;
+use super::BodyNames;
 use super::fault::{Check, require};
 use super::ranges::{self, LENGTH, PLACE, STRENGTH};
 use crate::{Dimensions, Joint, JointKind, Limit, Motor};
 
-pub(super) fn joint(joint: &Joint, roster: &Roster<'_>, dimensions: Dimensions) -> Check {
+pub(super) fn joint(joint: &Joint, names: &BodyNames<'_>, dimensions: Dimensions) -> Check {
     for (key, name) in [("a", &joint.a), ("b", &joint.b)] {
-        name.as_deref().map(|name| roster.find(key, name)).transpose()?;
+        name.as_deref().map(|name| names.find(key, name)).transpose()?;
     }
     require(joint.a.is_some() || joint.b.is_some(), "a", "or `b` must name a body")?;
     require(joint.a != joint.b, "b", "names the same body as `a`")?;

@@ -19,9 +19,9 @@ use crate::{Body, Layer, Scene, SceneSettings, limits, spelling};
 pub(crate) const MAX_LAYERS: usize = 32;
 
 /// The bodies of a scene, by name.
-struct Roster<'a>(BTreeMap<&'a str, &'a Body>);
+struct BodyNames<'a>(BTreeMap<&'a str, &'a Body>);
 
-impl<'a> Roster<'a> {
+impl<'a> BodyNames<'a> {
     fn find(&self, key: &'static str, name: &str) -> Result<&'a Body, Fault> {
         self.0.get(name).copied().ok_or_else(|| {
             let hint = spelling::suggestion(name, self.0.keys().copied()).unwrap_or_default();
@@ -45,20 +45,20 @@ pub(crate) fn scene(scene: &Scene) -> Check {
         layer(scene, index)
             .map_err(|fault| fault.in_item("layer", index).of(format_args!("layer `{name}`")))?;
     }
-    let (mut roster, mut meshes) = (Roster(BTreeMap::new()), shapes::SoundMeshes::new());
+    let (mut names, mut meshes) = (BodyNames(BTreeMap::new()), shapes::SoundMeshes::new());
     for (index, body) in scene.bodies.iter().enumerate() {
-        let is_new = roster.0.insert(&body.name, body).is_none();
+        let is_new = names.0.insert(&body.name, body).is_none();
         name(&body.name, is_new)
             .and_then(|()| bodies::body(body, scene, &mut meshes))
             .map_err(|fault| fault.in_item("body", index).of(format_args!("body `{}`", body.name)))?;
     }
     for (index, joint) in scene.joints.iter().enumerate() {
-        joints::joint(joint, &roster, scene.settings.dimensions).map_err(|fault| {
+        joints::joint(joint, &names, scene.settings.dimensions).map_err(|fault| {
             let label = joint.name.as_ref().map_or((index + 1).to_string(), |name| format!("`{name}`"));
             fault.in_item("joint", index).of(format_args!("joint {label}"))
         })?;
     }
-    script::script(scene, &roster)
+    script::script(scene, &names)
 }
 
 fn settings(settings: &SceneSettings) -> Check {

@@ -2,11 +2,11 @@ use std::collections::BTreeMap;
 
 use super::fault::{Check, require};
 use super::ranges::{self, FORCE, PLACE};
-use super::{Roster, bodies};
+use super::{BodyNames, bodies};
 use crate::{Action, Body, BodyKind, Change, Dimensions, Scene};
 
 /// Follows the script in order of time, so that no action meets a body that is not there.
-pub(super) fn script(scene: &Scene, roster: &Roster<'_>) -> Check {
+pub(super) fn script(scene: &Scene, names: &BodyNames<'_>) -> Check {
     let mut actions: Vec<_> = scene.actions.iter().enumerate().collect();
     actions.sort_by_key(|(_, action)| action.tick);
     let mut present = BTreeMap::new();
@@ -17,7 +17,7 @@ pub(super) fn script(scene: &Scene, roster: &Roster<'_>) -> Check {
     }
     for (index, action) in actions {
         let is_present = present.entry(&action.body).or_insert(true);
-        roster
+        names
             .find("body", &action.body)
             .and_then(|body| change(&action.change, body, scene.settings.dimensions))
             .and_then(|()| timing(action, is_present))

@@ -61,7 +61,7 @@ impl Scene {
     /// Writes the scene as a TOML file, whole or not at all. One that would be over a limit of that format is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let (path, text) = (path.as_ref(), self.to_toml());
-        toml_format::census::check(&text)
+        toml_format::size_check::check(&text)
             .map_err(|error| io::Error::new(io::ErrorKind::FileTooLarge, error))?;
         let mut draft =
             tempfile::Builder::new().make_in(files::folder_of(path), |draft| File::create_new(draft))?;

@@ -46,7 +46,7 @@ pub(crate) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Loaded, Error> {
     let joints = joints::read(&document, &tree, &mut bodies, &mut warnings)?;
 
     let scene = Scene { layers, joints, bodies: std::mem::take(&mut bodies.list), ..Scene::default() };
-    check::scene(&scene).map_err(|fault| blame(fault, &bodies, &tree))?;
+    check::scene(&scene).map_err(|fault| locate_fault(fault, &bodies, &tree))?;
     let of_nodes = warnings.0.into_iter().map(|(node, text)| format!("{}: {text}", tree.label(node)));
     let of_file =
         document.unknown_requirements().map(|name| format!("it requires {name}, which is not read"));
@@ -54,7 +54,7 @@ pub(crate) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Loaded, Error> {
 }
 
 /// A fault names its body or joint, which are named as their nodes. A part's node has to be added.
-fn blame(fault: Fault, bodies: &Bodies, tree: &Tree<'_>) -> Error {
+fn locate_fault(fault: Fault, bodies: &Bodies, tree: &Tree<'_>) -> Error {
     let error = Error::new(fault.cause);
     match fault.path[..] {
         [Branch::Key("body"), Branch::Index(body), Branch::Key("part"), Branch::Index(part), ..] => {

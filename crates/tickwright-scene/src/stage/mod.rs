@@ -1,14 +1,14 @@
 //! A scene as a Rapier world, a ticker and a script. This source is compiled once for each dimension.
 
 mod bodies;
+mod body_names;
+mod body_templates;
 mod capture;
-mod cast;
 mod colliders;
-mod director;
+mod driver;
 mod joints;
 mod layers;
 mod mass;
-mod roster;
 mod script;
 mod silhouette;
 mod view;
@@ -18,8 +18,8 @@ use tickwright::Recording;
 use super::library::{self, Frame, Game, Replay, Report, Ticker, Trial, rapier};
 use super::{shapes, space};
 use crate::{Divergence, DrawnBody, Error, Scene, SceneSettings, State};
-use cast::Cast;
-use director::Director;
+use body_templates::BodyTemplates;
+use driver::Driver;
 use rapier::prelude::{PhysicsWorld, Pose, RigidBodyHandle};
 use script::Script;
 use view::View;
@@ -32,7 +32,7 @@ pub struct Stage {
     pub world: PhysicsWorld,
     /// The ticker, with the scene's settings. Ticking it directly leaves out the script.
     pub ticker: Ticker,
-    director: Director,
+    driver: Driver,
 }
 
 impl Stage {
@@ -45,33 +45,33 @@ impl Stage {
         let mut world = empty_world(&scene.settings);
         let settings = scene.settings.for_ticker()?.to_builder().important_layers(layers::important(scene));
         let mut ticker = Ticker::new(settings.build()?);
-        let mut cast = Cast::new(scene)?;
-        let script = Script::new(scene, &cast);
+        let mut templates = BodyTemplates::new(scene)?;
+        let script = Script::new(scene, &templates);
         for body in script.present_at_start(scene.bodies.len()) {
-            cast.spawn(body, &mut world).tell(&mut ticker);
+            templates.spawn(body, &mut world).register(&mut ticker);
         }
-        Ok(Self { world, ticker, director: Director::Scene(cast, script) })
+        Ok(Self { world, ticker, driver: Driver::Scene(templates, script) })
     }
 
     /// A recorded world at tick 0, with the recorded changes for its script. Past their end it runs on by itself.
     pub fn replay(recording: &Recording) -> Result<Self, Error> {
         let (replay, world, ticker) = Replay::start(recording)?;
-        Ok(Self { director: Director::of_replay(replay, &world), world, ticker })
+        Ok(Self { driver: Driver::of_replay(replay, &world), world, ticker })
     }
 
     /// How a [replay](Self::replay) differs from its recording after the latest tick, if it does.
     pub fn divergence(&self) -> Option<Divergence> {
-        let Director::Recording(replay, roster) = &self.director else { return None };
+        let Driver::Recording(replay, body_names) = &self.driver else { return None };
         let found =
             replay.check(&self.world.bodies).err().filter(|found| found.tick == self.ticker.ticks())?;
-        let body = found.body.and_then(|body| roster.name(body)).map(str::to_owned).or(found.name);
+        let body = found.body.and_then(|body| body_names.name(body)).map(str::to_owned).or(found.name);
         Some(Divergence { tick: found.tick, body })
     }
 
     /// Starts the ticker's recorder, with the bodies' names. Call it before the first tick.
     pub fn start_recording(&mut self) -> Result<(), Error> {
         let recorder = self.ticker.start_recording(&mut self.world)?;
-        for (name, body) in self.director.roster().all() {
+        for (name, body) in self.driver.body_names().all() {
             recorder.name(body.unwrap_or(RigidBodyHandle::invalid()), name);
         }
         Ok(())
@@ -86,21 +86,21 @@ impl Stage {
     /// Applies the next tick's actions now, so that the tick can be timed without them.
     #[doc(hidden)]
     pub fn prepare_tick(&mut self) {
-        self.director.prepare(&mut self.world, &mut self.ticker);
+        self.driver.prepare(&mut self.world, &mut self.ticker);
     }
 
     /// Runs the ticks that a frame of `seconds` brings, and shows the state after each to `watch`.
     pub fn advance(&mut self, seconds: f64, mut watch: impl FnMut(&State<'_>)) -> Frame {
-        let Self { world, ticker, director } = self;
+        let Self { world, ticker, driver } = self;
         let first = ticker.ticks() + 1;
         let frame = ticker.advance(world, seconds, |tick| {
             if tick.number() > first {
                 watch(
-                    &View { world: tick.world, report: tick.last_report(), roster: director.roster() }
+                    &View { world: tick.world, report: tick.last_report(), body_names: driver.body_names() }
                         .state(tick.number() - 1),
                 );
             }
-            director.on_tick(tick);
+            driver.on_tick(tick);
         });
         if frame.ticks() > 0 {
             watch(&self.state());
@@ -110,7 +110,7 @@ impl Stage {
 
     /// The state after the latest tick.
     pub fn state(&self) -> State<'_> {
-        View { world: &self.world, report: self.ticker.last_report(), roster: self.director.roster() }
+        View { world: &self.world, report: self.ticker.last_report(), body_names: self.driver.body_names() }
             .state(self.ticker.ticks())
     }
 
@@ -118,8 +118,8 @@ impl Stage {
     pub fn drawn(&self) -> Vec<DrawnBody<'_>> {
         let pose =
             |handle| self.ticker.pose(handle).or_else(|| Some(*self.world.bodies.get(handle)?.position()));
-        self.director
-            .roster()
+        self.driver
+            .body_names()
             .present()
             .filter_map(|(name, handle)| Some(view::drawn(name, &pose(handle)?)))
             .collect()
@@ -127,18 +127,18 @@ impl Stage {
 
     /// A copy of the stage as it is now, with its script and its bodies' names, for the library's checks.
     pub fn trial(&mut self) -> Trial {
-        Trial::new(&mut self.world, &self.ticker).game(self.director.clone())
+        Trial::new(&mut self.world, &self.ticker).game(self.driver.clone())
     }
 
     /// The body of this name, while it is present.
     pub fn handle(&self, name: &str) -> Option<RigidBodyHandle> {
-        let roster = self.director.roster();
-        roster.handle(roster.index(name)?)
+        let body_names = self.driver.body_names();
+        body_names.handle(body_names.index(name)?)
     }
 
     /// The name of a body of the scene, also after it was removed.
     pub fn name(&self, body: RigidBodyHandle) -> Option<&str> {
-        self.director.roster().name(body)
+        self.driver.body_names().name(body)
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::bodies::set_forces;
-use super::cast::{Arrival, Cast};
 use super::rapier::prelude::{PhysicsWorld, Pose, RigidBody};
 use super::space;
+use super::templates::{BodyTemplates, Spawned};
 use crate::{Action, Change, Rotation, Scene, Vector};
 
 #[derive(Clone)]
@@ -20,8 +20,8 @@ pub(super) struct Script {
 }
 
 impl Script {
-    pub fn new(scene: &Scene, cast: &Cast) -> Self {
-        let with_body = |action: &Action| Some((cast.roster.index(&action.body)?, action.clone()));
+    pub fn new(scene: &Scene, templates: &BodyTemplates) -> Self {
+        let with_body = |action: &Action| Some((templates.body_names.index(&action.body)?, action.clone()));
         let mut actions: Vec<_> = scene.actions.iter().filter_map(with_body).collect();
         actions.sort_by_key(|(_, action)| action.tick);
         Self { actions, next: 0, running: BTreeSet::new(), played: 0 }
@@ -39,10 +39,15 @@ impl Script {
     }
 
     /// Applies what is due at the start of `tick`, unless that has been done.
-    pub fn play(&mut self, tick: u64, cast: &mut Cast, world: &mut PhysicsWorld) -> Vec<Arrival> {
-        let mut arrivals = Vec::new();
+    pub fn play(
+        &mut self,
+        tick: u64,
+        templates: &mut BodyTemplates,
+        world: &mut PhysicsWorld,
+    ) -> Vec<Spawned> {
+        let mut spawned_bodies = Vec::new();
         if tick <= self.played {
-            return arrivals;
+            return spawned_bodies;
         }
         self.played = tick;
         let ended = self.running.extract_if(.., |&(_, index)| self.actions[index].1.end() <= tick);
@@ -53,34 +58,36 @@ impl Script {
                 self.running.extract_if(on(*body), |_| true).for_each(drop);
             }
             match action.change {
-                Change::Spawn => arrivals.push(cast.spawn(*body, world)),
-                Change::Remove => cast.remove(*body, world),
+                Change::Spawn => spawned_bodies.push(templates.spawn(*body, world)),
+                Change::Remove => templates.remove(*body, world),
                 Change::Force { .. } | Change::Target { .. } => {
                     self.running.insert((*body, self.next));
                     pushed.insert(*body);
                 }
                 Change::Impulse { .. } | Change::Teleport { .. } => {
-                    find(*body, cast, world).into_iter().for_each(|body| apply_at_once(&action.change, body));
+                    find(*body, templates, world)
+                        .into_iter()
+                        .for_each(|body| apply_at_once(&action.change, body));
                 }
             }
             self.next += 1;
         }
         for body in pushed {
-            self.sum_forces(body, cast, world);
+            self.sum_forces(body, templates, world);
         }
         for (body, action) in self.running.iter().map(|&(_, index)| &self.actions[index]) {
             if let Change::Target { position, rotation, .. } = action.change
-                && let Some(body) = find(*body, cast, world)
+                && let Some(body) = find(*body, templates, world)
             {
                 approach(body, position, rotation, action.end() - tick);
             }
         }
-        arrivals
+        spawned_bodies
     }
 
     /// Sums a body's forces anew: taking an ended one away would leave its rounding behind.
-    fn sum_forces(&self, body: usize, cast: &Cast, world: &mut PhysicsWorld) {
-        let template = cast.template(body);
+    fn sum_forces(&self, body: usize, templates: &BodyTemplates, world: &mut PhysicsWorld) {
+        let template = templates.template(body);
         let (mut all_force, mut all_torque) = (template.force, template.torque);
         for (_, action) in self.running.range(on(body)).map(|&(_, index)| &self.actions[index]) {
             if let Change::Force { force, torque, .. } = action.change {
@@ -88,7 +95,7 @@ impl Script {
                 all_torque += space::turning(torque);
             }
         }
-        if let Some(body) = find(body, cast, world).filter(|body| body.is_dynamic()) {
+        if let Some(body) = find(body, templates, world).filter(|body| body.is_dynamic()) {
             set_forces(body, all_force, all_torque);
         }
     }
@@ -99,8 +106,12 @@ fn on(body: usize) -> RangeInclusive<(usize, usize)> {
     (body, 0)..=(body, usize::MAX)
 }
 
-fn find<'w>(body: usize, cast: &Cast, world: &'w mut PhysicsWorld) -> Option<&'w mut RigidBody> {
-    world.bodies.get_mut(cast.roster.handle(body)?)
+fn find<'w>(
+    body: usize,
+    templates: &BodyTemplates,
+    world: &'w mut PhysicsWorld,
+) -> Option<&'w mut RigidBody> {
+    world.bodies.get_mut(templates.body_names.handle(body)?)
 }
 
 fn apply_at_once(change: &Change, body: &mut RigidBody) {

@@ -1,8 +1,8 @@
 //! The world and the ticker's report, by the scene's names.
 
+use super::body_names::BodyNames;
 use super::library::{self, Event, EventKind, Party, Report};
 use super::rapier::prelude::{PhysicsWorld, Pose};
-use super::roster::Roster;
 use super::{silhouette, space};
 use crate::state::Inspect;
 use crate::{BodyState, DrawnBody, NamedEvent, NamedOverlap, Numbers, Silhouette, State, Vector};
@@ -10,7 +10,7 @@ use crate::{BodyState, DrawnBody, NamedEvent, NamedOverlap, Numbers, Silhouette,
 pub(super) struct View<'a> {
     pub world: &'a PhysicsWorld,
     pub report: &'a Report,
-    pub roster: &'a Roster,
+    pub body_names: &'a BodyNames,
 }
 
 impl<'a> View<'a> {
@@ -21,7 +21,7 @@ impl<'a> View<'a> {
 
     /// Empty for what was added to the world by hand.
     fn name(&self, party: &Party) -> &'a str {
-        party.body.and_then(|body| self.roster.name(body)).unwrap_or_default()
+        party.body.and_then(|body| self.body_names.name(body)).unwrap_or_default()
     }
 }
 
@@ -44,7 +44,7 @@ impl<'a> Inspect<'a> for View<'a> {
                 disabled: !body.is_enabled(),
             })
         };
-        self.roster.present().filter_map(state).collect()
+        self.body_names.present().filter_map(state).collect()
     }
 
     fn events(&self) -> Vec<NamedEvent<'a>> {
@@ -81,7 +81,7 @@ impl<'a> Inspect<'a> for View<'a> {
         let camera =
             silhouette::Camera { middle: space::vector(middle), axes: axes.map(space::vector), reach };
         let mut all = Vec::new();
-        for (name, handle) in self.roster.present() {
+        for (name, handle) in self.body_names.present() {
             let Some(body) = self.world.bodies.get(handle).filter(|body| body.is_enabled()) else { continue };
             for collider in body
                 .colliders()

@@ -2,11 +2,11 @@
 
 mod action;
 mod body;
-pub(crate) mod census;
 mod edit;
 mod joint;
 mod settings;
 mod shape;
+pub(crate) mod size_check;
 mod table;
 mod value;
 mod write;
@@ -25,13 +25,13 @@ pub(crate) use write::write;
 const FORMAT: i64 = 1;
 
 pub(crate) fn read(text: &str) -> Result<Scene, Error> {
-    census::check(text)?;
+    size_check::check(text)?;
     let document = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
     let document = Spanned::new(document.span(), DeValue::Table(document.into_inner()));
     let mut root =
         Value { key: "scene", item: &document, text, dimensions: Dimensions::Three }.any_table()?;
 
-    // A later format may have other keys, so its number is the first thing to tell.
+    // A later format may have other keys, so its number is the first thing to check.
     let has_format = root.get("format", known_format)?.is_some();
     root.allow(&[&["format", "settings", "layer", "body", "joint", "action"]], "a scene")?;
     if !has_format {

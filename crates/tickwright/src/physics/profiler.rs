@@ -51,46 +51,46 @@ impl Kind {
 
 /// The work that one pair, or one side alone, has caused.
 #[derive(Clone, Copy, Debug)]
-struct Account {
+struct PairCost {
     /// The sides of its dearest charge.
-    dearest: Charge,
+    costliest: Charge,
     work: f64,
     ticks: u64,
     last_tick: u64,
 }
 
 #[derive(Clone, Debug)]
-struct Accounts<Side>(Map<(Side, Option<Side>), Account>);
+struct PairCosts<Side>(Map<(Side, Option<Side>), PairCost>);
 
-impl<Side> Default for Accounts<Side> {
+impl<Side> Default for PairCosts<Side> {
     fn default() -> Self {
         Self(Map::default())
     }
 }
 
-impl<Side: Copy + Ord + Hash> Accounts<Side> {
+impl<Side: Copy + Ord + Hash> PairCosts<Side> {
     fn add(&mut self, [a, b]: [Side; 2], charge: Charge, tick: u64) {
         if self.0.len() >= KEPT {
             self.0.sort_by(|_, a, _, b| b.work.total_cmp(&a.work));
             self.0.truncate(KEPT / 2);
         }
         let key = (a.min(b), (charge.pair[0] != charge.pair[1]).then_some(a.max(b)));
-        let account =
-            self.0.entry(key).or_insert(Account { dearest: charge, work: 0.0, ticks: 0, last_tick: 0 });
-        account.work += f64::from(charge.work);
-        account.ticks += u64::from(std::mem::replace(&mut account.last_tick, tick) != tick);
-        if charge.work > account.dearest.work {
-            account.dearest = charge;
+        let cost =
+            self.0.entry(key).or_insert(PairCost { costliest: charge, work: 0.0, ticks: 0, last_tick: 0 });
+        cost.work += f64::from(charge.work);
+        cost.ticks += u64::from(std::mem::replace(&mut cost.last_tick, tick) != tick);
+        if charge.work > cost.costliest.work {
+            cost.costliest = charge;
         }
     }
 
-    fn dearest_first(&self) -> impl Iterator<Item = ((Side, Option<Side>), Account)> {
+    fn costliest_first(&self) -> impl Iterator<Item = ((Side, Option<Side>), PairCost)> {
         let all = self.0.clone().sorted_by(|_, a, _, b| b.work.total_cmp(&a.work));
-        all.filter(|(_, account)| account.work > 0.0).take(LISTED)
+        all.filter(|(_, cost)| cost.work > 0.0).take(LISTED)
     }
 }
 
-/// Follows a game's ticks, and tells which pairs of layers and of bodies caused their work.
+/// Follows a game's ticks, and reports which pairs of layers and of bodies caused their work.
 ///
 /// ```
 /// use tickwright::dim3::{Profiler, Ticker, rapier::prelude::*};
@@ -116,8 +116,8 @@ pub struct Profiler {
     /// The most work in a tick, and its number.
     worst: (f32, u64),
     reasons: BTreeMap<Reason, u64>,
-    layers: Accounts<Kind>,
-    bodies: Accounts<Owner>,
+    layers: PairCosts<Kind>,
+    bodies: PairCosts<Owner>,
 }
 
 impl Profiler {
@@ -147,18 +147,14 @@ impl Profiler {
 
     /// The run so far. `layers` names Rapier's groups, in their order, and `name` names a side of a pair.
     pub fn profile(&self, layers: &[impl AsRef<str>], name: impl Fn(Party) -> String) -> Profile {
-        let cause = |a, b, account: Account| Cause {
-            a,
-            b,
-            share: (account.work / self.extra) as f32,
-            ticks: account.ticks,
+        let cause =
+            |a, b, cost: PairCost| Cause { a, b, share: (cost.work / self.extra) as f32, ticks: cost.ticks };
+        let by_layer = |((a, b), cost): ((Kind, Option<Kind>), _)| {
+            cause(a.name(layers), b.map(|b| b.name(layers)), cost)
         };
-        let by_layer = |((a, b), account): ((Kind, Option<Kind>), _)| {
-            cause(a.name(layers), b.map(|b| b.name(layers)), account)
-        };
-        let by_body = |((_, b), account): ((Owner, Option<Owner>), Account)| {
-            let [first, second] = account.dearest.pair;
-            cause(name(first), b.map(|_| name(second)), account)
+        let by_body = |((_, b), cost): ((Owner, Option<Owner>), PairCost)| {
+            let [first, second] = cost.costliest.pair;
+            cause(name(first), b.map(|_| name(second)), cost)
         };
         Profile {
             ticks: self.ticks,
@@ -167,13 +163,13 @@ impl Profiler {
             worst_cost: (self.worst.0 / self.worst_plain).max(1.0),
             worst_tick: self.worst.1,
             reasons: self.reasons.clone(),
-            layers: self.layers.dearest_first().map(by_layer).collect(),
-            bodies: self.bodies.dearest_first().map(by_body).collect(),
+            layers: self.layers.costliest_first().map(by_layer).collect(),
+            bodies: self.bodies.costliest_first().map(by_body).collect(),
         }
     }
 
-    /// The dearest charge of the dearest pair of layers.
-    pub(super) fn dearest(&self) -> Option<Charge> {
-        Some(self.layers.dearest_first().next()?.1.dearest)
+    /// The largest charge of the costliest pair of layers.
+    pub(super) fn costliest(&self) -> Option<Charge> {
+        Some(self.layers.costliest_first().next()?.1.costliest)
     }
 }

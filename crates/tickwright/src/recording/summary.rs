@@ -1,4 +1,4 @@
-//! What one pass over a recording's entries learns of it, and refuses in it.
+//! What one pass over a recording's entries finds out about it, and what that pass refuses.
 
 use std::collections::{HashMap, HashSet};
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Audit {
-    /// The largest gain that [`Rule::EnergyGain`](super::Rule::EnergyGain) would tell of.
+    /// The largest gain that [`Rule::EnergyGain`](super::Rule::EnergyGain) would report.
     pub energy_gain: Option<EnergyGain>,
     /// Each body that went through the level, in the order that they did.
     pub leaks: Vec<Leak>,

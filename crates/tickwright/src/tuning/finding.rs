@@ -162,7 +162,7 @@ impl Default for Doctor {
 }
 
 /// A rule gives no more findings than this: the worst ones.
-const SHOWN: usize = 5;
+const MAX_FINDINGS_PER_RULE: usize = 5;
 
 impl Doctor {
     /// How long to watch, in seconds of game time, up to 3,600. Default: 10.
@@ -181,16 +181,16 @@ impl Doctor {
     }
 
     /// The findings to give, the gravest first.
-    pub(crate) fn sift(&self, mut all: Vec<Finding>) -> Vec<Finding> {
+    pub(crate) fn select(&self, mut all: Vec<Finding>) -> Vec<Finding> {
         all.retain(|finding| !self.silenced.contains(&finding.rule));
         all.sort_by(|a, b| {
             b.severity.cmp(&a.severity).then(a.rule.cmp(&b.rule)).then(b.value.total_cmp(&a.value))
         });
         let mut shown = Vec::new();
         for alike in all.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule)) {
-            shown.extend(alike.iter().take(SHOWN).cloned());
-            if let Some(last) = shown.last_mut().filter(|_| alike.len() > SHOWN) {
-                last.message += &format!(" ({} more like this)", alike.len() - SHOWN);
+            shown.extend(alike.iter().take(MAX_FINDINGS_PER_RULE).cloned());
+            if let Some(last) = shown.last_mut().filter(|_| alike.len() > MAX_FINDINGS_PER_RULE) {
+                last.message += &format!(" ({} more like this)", alike.len() - MAX_FINDINGS_PER_RULE);
             }
         }
         shown

@@ -98,7 +98,7 @@ pub enum Provocation {
         body: String,
         /// The tick of the trial at whose start it was struck. The first is 1.
         tick: u64,
-        /// The blow.
+        /// The impulse that struck it.
         impulse: [f32; 3],
     },
     /// The ticks were driven by frames of these lengths, in seconds.

@@ -48,7 +48,7 @@ impl Tuner {
         Self { max_jitter, ..self }
     }
 
-    /// The lowest tick rate to propose. Default: 30. The tuner can't judge how late controls feel.
+    /// The lowest tick rate to propose. Default: 30. The tuner can't measure how late controls feel.
     pub fn min_hz(self, min_hz: f64) -> Self {
         Self { min_hz, ..self }
     }

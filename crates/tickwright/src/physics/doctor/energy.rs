@@ -1,25 +1,25 @@
 //! `energy-gain`.
 
 use super::trial::{Energy, Gain};
-use super::{Finding, Report, Take, Watcher};
+use super::{Finding, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
-impl Watcher for Energy {
-    fn before_tick(&mut self, take: &Take) {
-        Energy::before_tick(self, take);
+impl RuleCheck for Energy {
+    fn before_tick(&mut self, run: &TrialRun) {
+        Energy::before_tick(self, run);
     }
 
-    fn after_tick(&mut self, take: &Take, report: &Report) {
-        Energy::after_tick(self, take, report);
+    fn after_tick(&mut self, run: &TrialRun, report: &Report) {
+        Energy::after_tick(self, run, report);
     }
 
-    fn findings(&self, take: &Take) -> Vec<Finding> {
+    fn findings(&self, run: &TrialRun) -> Vec<Finding> {
         let Some(Gain { joules: gain, limit, body, .. }) = self.worst else { return Vec::new() };
-        let name = take.name(body);
-        let lively = take.world.colliders.iter().find(|(_, collider)| collider.restitution() > 1.0);
+        let name = run.name(body);
+        let lively = run.world.colliders.iter().find(|(_, collider)| collider.restitution() > 1.0);
         let fix = match lively {
             Some((handle, collider)) => {
-                let owner = take.party_name(super::super::Party::of(&take.world.colliders, handle));
+                let owner = run.party_name(super::super::Party::of(&run.world.colliders, handle));
                 format!("lower the restitution of `{owner}` from {} to under 1", collider.restitution())
             }
             None => format!(

@@ -5,7 +5,7 @@ use super::super::world::collider_pose;
 use super::super::{Map, Party};
 use super::dim::rapier::prelude::*;
 use super::trial::length;
-use super::{Finding, Report, Take, Watcher};
+use super::{Finding, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
 /// A body that is this many metres below the level, and falls this many in a second, is lost.
@@ -26,8 +26,8 @@ pub(super) struct Falls {
 }
 
 impl Falls {
-    pub(super) fn new(take: &Take) -> Self {
-        let (world, down) = (take.view(), take.world.gravity.normalize_or_zero());
+    pub(super) fn new(run: &TrialRun) -> Self {
+        let (world, down) = (run.view(), run.world.gravity.normalize_or_zero());
         let mut bottom = f32::MIN;
         for (_, collider) in world.colliders.iter_enabled().filter(|(_, collider)| !collider.is_sensor()) {
             let body = world.body_of(collider);
@@ -44,41 +44,39 @@ impl Falls {
     }
 }
 
-impl Watcher for Falls {
-    fn before_tick(&mut self, take: &Take) {
+impl RuleCheck for Falls {
+    fn before_tick(&mut self, run: &TrialRun) {
         let centres =
-            take.awake().map(|(handle, body)| (handle, body.position() * body.local_center_of_mass()));
+            run.awake().map(|(handle, body)| (handle, body.position() * body.local_center_of_mass()));
         self.above = centres.filter(|(_, centre)| centre.dot(self.down) < self.bottom).collect();
     }
 
-    fn after_tick(&mut self, take: &Take, _: &Report) {
-        let level = take.world.query_pipeline_with_filter(QueryFilter::only_fixed().exclude_sensors());
+    fn after_tick(&mut self, run: &TrialRun, _: &Report) {
+        let level = run.world.query_pipeline_with_filter(QueryFilter::only_fixed().exclude_sensors());
         for &(handle, from) in &self.above {
-            let Some(body) = take.world.bodies.get(handle) else { continue };
+            let Some(body) = run.world.bodies.get(handle) else { continue };
             let way = body.center_of_mass() - from;
-            if way.dot(self.down) > 1e-3 * take.unit()
+            if way.dot(self.down) > 1e-3 * run.unit()
                 && let Some((piece, _)) = level.cast_ray(&Ray::new(from, way), 1.0, true)
             {
                 let solid =
-                    body.colliders().iter().any(|&own| collide(take.view(), take.game.hooks(), [own, piece]));
-                self.crossed.insert(handle, (take.seconds(), Party::of(&take.world.colliders, piece), solid));
+                    body.colliders().iter().any(|&own| collide(run.view(), run.game.hooks(), [own, piece]));
+                self.crossed.insert(handle, (run.seconds(), Party::of(&run.world.colliders, piece), solid));
             }
             if body.center_of_mass().dot(self.down) >= self.bottom {
-                let crossed = self.crossed.get(&handle).filter(|crossed| take.seconds() - crossed.0 < RECENT);
+                let crossed = self.crossed.get(&handle).filter(|crossed| run.seconds() - crossed.0 < RECENT);
                 self.below.insert(handle, crossed.map(|&(_, piece, solid)| (piece, solid)));
             }
         }
     }
 
-    fn findings(&self, take: &Take) -> Vec<Finding> {
+    fn findings(&self, run: &TrialRun) -> Vec<Finding> {
         let lost = |(&handle, &through): (&RigidBodyHandle, &Option<(Party, bool)>)| {
-            let body = take.world.bodies.get(handle).filter(|body| body.is_enabled())?;
-            let depth = (body.translation().dot(self.down) - self.bottom) / take.unit();
-            let name = take.name(handle);
-            let (way, fix) = match through.map(|(piece, solid)| (take.party_name(piece), solid)) {
-                Some((piece, true)) => {
-                    (format!("through `{piece}`"), super::leaks::fix(take, handle, &piece))
-                }
+            let body = run.world.bodies.get(handle).filter(|body| body.is_enabled())?;
+            let depth = (body.translation().dot(self.down) - self.bottom) / run.unit();
+            let name = run.name(handle);
+            let (way, fix) = match through.map(|(piece, solid)| (run.party_name(piece), solid)) {
+                Some((piece, true)) => (format!("through `{piece}`"), super::leaks::fix(run, handle, &piece)),
                 Some((piece, false)) => (
                     format!("through `{piece}`, which it does not collide with"),
                     format!("let it collide with `{piece}`, or remove it once it is lost"),
@@ -88,7 +86,7 @@ impl Watcher for Falls {
                     "wall the level in, or remove the body once it is lost".into(),
                 ),
             };
-            (depth > LOST && body.linvel().dot(self.down) > LOST * take.unit()).then(|| Finding {
+            (depth > LOST && body.linvel().dot(self.down) > LOST * run.unit()).then(|| Finding {
                 rule: Rule::FellOutOfWorld,
                 severity: Severity::warning_if(through.is_some_and(|(_, solid)| solid)),
                 message: format!("`{name}` went {way}, and is {} below it and falling", length(depth)),

@@ -3,7 +3,7 @@
 use super::super::survey::changed_colliders;
 use super::super::{Map, Party};
 use super::dim::rapier::prelude::*;
-use super::{Finding, Take, Watcher};
+use super::{Finding, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
 pub(super) struct Groups<'a> {
@@ -14,23 +14,23 @@ pub(super) struct Groups<'a> {
 }
 
 impl<'a> Groups<'a> {
-    pub(super) fn new(take: &Take, names: &'a [String]) -> Self {
+    pub(super) fn new(run: &TrialRun, names: &'a [String]) -> Self {
         let mut groups = Self { names, seen: Map::default(), used: 0 };
-        take.world.colliders.iter().for_each(|(handle, _)| groups.see(take, handle));
+        run.world.colliders.iter().for_each(|(handle, _)| groups.add_collider(run, handle));
         groups
     }
 
-    fn see(&mut self, take: &Take, handle: ColliderHandle) {
-        let Some(collider) = take.world.colliders.get(handle) else { return };
+    fn add_collider(&mut self, run: &TrialRun, handle: ColliderHandle) {
+        let Some(collider) = run.world.colliders.get(handle) else { return };
         let InteractionGroups { memberships, filter, test_mode } = collider.collision_groups();
         if memberships == Group::ALL {
             return;
         }
         self.used |= memberships.bits();
-        let moves = take.view().body_of(collider).is_some_and(|body| !body.is_fixed());
+        let moves = run.view().body_of(collider).is_some_and(|body| !body.is_fixed());
         let key = (memberships.bits(), filter.bits());
         if test_mode == InteractionTestMode::And && self.seen.get(&key).is_none_or(|seen| moves && !seen.1) {
-            self.seen.insert(key, (Party::of(&take.world.colliders, handle), moves));
+            self.seen.insert(key, (Party::of(&run.world.colliders, handle), moves));
         }
     }
 
@@ -41,12 +41,12 @@ impl<'a> Groups<'a> {
     }
 }
 
-impl Watcher for Groups<'_> {
-    fn before_tick(&mut self, take: &Take) {
-        changed_colliders(take.view(), |handle| self.see(take, handle));
+impl RuleCheck for Groups<'_> {
+    fn before_tick(&mut self, run: &TrialRun) {
+        changed_colliders(run.view(), |handle| self.add_collider(run, handle));
     }
 
-    fn findings(&self, take: &Take) -> Vec<Finding> {
+    fn findings(&self, run: &TrialRun) -> Vec<Finding> {
         let mut one_way = Map::default();
         for (&(own, wants), &(asker, asker_moves)) in &self.seen {
             for (&(theirs, allows), &(refuser, refuser_moves)) in &self.seen {
@@ -58,7 +58,7 @@ impl Watcher for Groups<'_> {
             }
         }
         let one_way = one_way.into_iter().map(|((asker, refuser), parties)| {
-            let [a, b] = parties.map(|party| take.party_name(party));
+            let [a, b] = parties.map(|party| run.party_name(party));
             Finding {
                 rule: Rule::OneWayLayer,
                 severity: Severity::Warning,

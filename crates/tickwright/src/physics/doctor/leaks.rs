@@ -2,27 +2,27 @@
 
 use super::dim::rapier::prelude::*;
 use super::trial::{Leak, Leaks};
-use super::{Finding, Report, Take, Watcher};
+use super::{Finding, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 use crate::{Ccd, Policy};
 
-impl Watcher for Leaks {
-    fn before_tick(&mut self, take: &Take) {
-        Leaks::before_tick(self, take);
+impl RuleCheck for Leaks {
+    fn before_tick(&mut self, run: &TrialRun) {
+        Leaks::before_tick(self, run);
     }
 
-    fn after_tick(&mut self, take: &Take, _: &Report) {
-        Leaks::after_tick(self, take);
+    fn after_tick(&mut self, run: &TrialRun, _: &Report) {
+        Leaks::after_tick(self, run);
     }
 
-    fn findings(&self, take: &Take) -> Vec<Finding> {
+    fn findings(&self, run: &TrialRun) -> Vec<Finding> {
         let finding = |(&body, &Leak { piece, tick, speed }): (&RigidBodyHandle, &Leak)| {
-            let (name, piece) = (take.name(body), take.party_name(piece));
+            let (name, piece) = (run.name(body), run.party_name(piece));
             Finding {
                 rule: Rule::ThroughTheLevel,
                 severity: Severity::Warning,
                 message: format!("`{name}` goes through `{piece}` at {speed:.1} m/s in tick {tick}"),
-                fix: fix(take, body, &piece),
+                fix: fix(run, body, &piece),
                 bodies: vec![name, piece],
                 value: speed,
                 limit: 0.0,
@@ -34,12 +34,12 @@ impl Watcher for Leaks {
 }
 
 /// What to change for a body that went through a piece of the level.
-pub(super) fn fix(take: &Take, body: RigidBodyHandle, piece: &str) -> String {
-    let name = take.name(body);
-    let mut colliders = take.world.bodies.get(body).into_iter().flat_map(RigidBody::colliders);
-    let kept_solid = matches!(take.ticker.settings().policy, Policy::Local | Policy::Adaptive)
-        && take.ticker.body_settings(body).ccd != Ccd::Off
-        && colliders.all(|&own| take.ticker.layer_ccd(&take.world.colliders[own]) != Ccd::Off);
+pub(super) fn fix(run: &TrialRun, body: RigidBodyHandle, piece: &str) -> String {
+    let name = run.name(body);
+    let mut colliders = run.world.bodies.get(body).into_iter().flat_map(RigidBody::colliders);
+    let kept_solid = matches!(run.ticker.settings().policy, Policy::Local | Policy::Adaptive)
+        && run.ticker.body_settings(body).ccd != Ccd::Off
+        && colliders.all(|&own| run.ticker.layer_ccd(&run.world.colliders[own]) != Ccd::Off);
     if kept_solid {
         format!("make `{piece}` thicker, or keep what presses on `{name}` from squeezing it through")
     } else {

@@ -8,10 +8,10 @@ use super::trial::plain_name;
 use crate::Drawing;
 use crate::tuning::{Doctor, Rule, Severity};
 
-/// So many frames make a habit. Fewer are a jump, an explosion or a hitch.
-const HABIT: u32 = 10;
+/// Something that happens in this many frames is recurring. Fewer are a jump, an explosion or a hitch.
+const MIN_RECURRING_FRAMES: u32 = 10;
 /// The share of all frames that may drop time, or run an unusual number of ticks.
-const RARE: f32 = 0.05;
+const MAX_UNUSUAL_SHARE: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Push(Vector, AngVector, Vector, AngVector);
@@ -23,7 +23,7 @@ impl Push {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Habit {
+struct Recurrence {
     /// The velocity and spin that the game left before the last frame in which it changed them.
     written: Option<Push>,
     frame: u32,
@@ -55,7 +55,7 @@ struct Habit {
 pub struct LoopWatch {
     /// Each dynamic body after the last frame, with where it is if it is to be drawn elsewhere.
     left: Map<RigidBodyHandle, (Push, Option<Vector>)>,
-    habits: Map<RigidBodyHandle, Habit>,
+    recurrences: Map<RigidBodyHandle, Recurrence>,
     frames: u32,
     dropping: u32,
     dropped: f64,
@@ -69,17 +69,19 @@ impl LoopWatch {
         changed_bodies(world.parts().bodies, |handle, body| {
             let now = Push::of(body);
             let Some(&(left, _)) = self.left.get(&handle).filter(|(left, _)| *left != now) else { return };
-            let habit = self.habits.entry(handle).or_default();
+            let recurrence = self.recurrences.entry(handle).or_default();
             // Setting a velocity to the same value in each frame does not depend on the frame rate.
-            let repeats = habit.written.replace(now).is_some_and(|old| {
+            let repeats = recurrence.written.replace(now).is_some_and(|old| {
                 (now.0 == left.0
                     || now.0.cmpeq(old.0).bitmask() | now.0.cmpeq(left.0).bitmask() == (1 << DIM) - 1)
                     && (now.1 == left.1 || dim::spin_rate(now.1 - old.1) == 0.0)
                     && (now.2, now.3) == (left.2, left.3)
             });
-            if habit.frame != self.frames && !repeats {
-                habit.streak = if habit.frame + 1 == self.frames { habit.streak + 1 } else { 1 };
-                (habit.frame, habit.longest) = (self.frames, habit.longest.max(habit.streak));
+            if recurrence.frame != self.frames && !repeats {
+                recurrence.streak =
+                    if recurrence.frame + 1 == self.frames { recurrence.streak + 1 } else { 1 };
+                (recurrence.frame, recurrence.longest) =
+                    (self.frames, recurrence.longest.max(recurrence.streak));
             }
         });
     }
@@ -100,15 +102,15 @@ impl LoopWatch {
                 moving && ticker.pose(handle).is_some_and(|pose| pose.translation != body.translation());
             self.left.insert(handle, (Push::of(body), blended.then_some(body.translation())));
             if moving && ticker.body_settings(handle).drawing == Drawing::None {
-                self.habits.entry(handle).or_default().raw += 1;
+                self.recurrences.entry(handle).or_default().raw += 1;
             }
         }
     }
 
-    /// Tells where the game drew a body, so that drawing from Rapier's pose and not the ticker's is noticed.
+    /// Notes where the game drew a body, so that drawing from Rapier's pose and not the ticker's is noticed.
     pub fn drew(&mut self, body: RigidBodyHandle, translation: Vector) {
         if self.left.get(&body).is_some_and(|(_, raw)| *raw == Some(translation)) {
-            self.habits.entry(body).or_default().raw += 1;
+            self.recurrences.entry(body).or_default().raw += 1;
         }
     }
 
@@ -127,9 +129,9 @@ impl LoopWatch {
         let share = |frames: u32| frames as f32 / self.frames.max(1) as f32;
         let odd = self.cadence.values().sum::<u32>() - self.cadence.values().max().unwrap_or(&0);
         let mut found = Vec::new();
-        for (&body, &Habit { longest, raw, .. }) in &self.habits {
+        for (&body, &Recurrence { longest, raw, .. }) in &self.recurrences {
             let name = plain_name(body);
-            if longest >= HABIT {
+            if longest >= MIN_RECURRING_FRAMES {
                 let message = format!(
                     "`{name}` was pushed outside the tick in {longest} frames in a row, so its motion depends on the frame rate"
                 );
@@ -138,13 +140,13 @@ impl LoopWatch {
                     Rule::ForceOutsideTick,
                     vec![name.clone()],
                     longest as f32,
-                    HABIT as f32,
+                    MIN_RECURRING_FRAMES as f32,
                     "frames",
                     message,
                     fix,
                 ));
             }
-            if raw >= HABIT && odd >= HABIT && share(odd) > RARE {
+            if raw >= MIN_RECURRING_FRAMES && odd >= MIN_RECURRING_FRAMES && share(odd) > MAX_UNUSUAL_SHARE {
                 let message = format!(
                     "`{name}` is drawn at its last pose, and stutters in the {:.0}% of frames that run an unusual number of ticks",
                     share(odd) * 100.0
@@ -154,14 +156,14 @@ impl LoopWatch {
                     Rule::NoInterpolation,
                     vec![name],
                     share(odd),
-                    RARE,
+                    MAX_UNUSUAL_SHARE,
                     "of frames",
                     message,
                     fix,
                 ));
             }
         }
-        if self.dropping >= HABIT && share(self.dropping) > RARE {
+        if self.dropping >= MIN_RECURRING_FRAMES && share(self.dropping) > MAX_UNUSUAL_SHARE {
             let message = format!(
                 "{} of {} frames dropped time, {:.1} s in all, so the game runs slow",
                 self.dropping, self.frames, self.dropped
@@ -171,12 +173,12 @@ impl LoopWatch {
                 Rule::DroppedTime,
                 Vec::new(),
                 share(self.dropping),
-                RARE,
+                MAX_UNUSUAL_SHARE,
                 "of frames",
                 message,
                 fix,
             ));
         }
-        doctor.sift(found)
+        doctor.select(found)
     }
 }

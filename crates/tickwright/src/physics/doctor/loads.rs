@@ -3,7 +3,7 @@
 use super::super::{Map, Overlap};
 use super::dim::rapier::prelude::*;
 use super::trial::{Stretches, length, size};
-use super::{Finding, Overlaps, Report, Take, Watcher};
+use super::{Finding, Overlaps, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
 const RATIO: f32 = 10.0;
@@ -12,7 +12,7 @@ const RISKY_RATIO: f32 = 100.0;
 /// In metres. A large body's joint may open by a hundredth of its size.
 const STRETCH: f32 = 0.01;
 /// For how many seconds in all a joint must be open, or one body lie on another.
-const LASTING: f32 = 0.1;
+const MIN_SECONDS: f32 = 0.1;
 /// Seconds between two looks at overlap.
 const SAMPLE: f64 = 0.25;
 /// Under this many metres a second, a body is at rest.
@@ -33,14 +33,14 @@ pub(super) struct Loads {
 }
 
 impl Loads {
-    pub(super) fn new(take: &Take, overlaps: Overlaps) -> Self {
+    pub(super) fn new(run: &TrialRun, overlaps: Overlaps) -> Self {
         let at_start = overlaps.from_start.values().copied().collect();
         let (sunk, open, uneven) = Default::default();
-        Self { at_start, overlaps, stretches: Stretches::new(take), sunk, open, uneven }
+        Self { at_start, overlaps, stretches: Stretches::new(run), sunk, open, uneven }
     }
 
-    fn weigh(&mut self, take: &Take, pair: Pair, jointed: bool) {
-        let [heavy, light] = pair.map(|body| &take.world.bodies[body]);
+    fn note_mass_ratio(&mut self, run: &TrialRun, pair: Pair, jointed: bool) {
+        let [heavy, light] = pair.map(|body| &run.world.bodies[body]);
         let pushes = heavy.dominance_group() == light.dominance_group();
         if heavy.is_dynamic()
             && light.is_dynamic()
@@ -48,7 +48,7 @@ impl Loads {
             && light.mass() > 0.0
             && heavy.mass() > light.mass() * RATIO * 1.001
         {
-            self.uneven.entry(pair).or_insert(([heavy.mass(), light.mass()], 0.0, jointed)).1 += take.dt;
+            self.uneven.entry(pair).or_insert(([heavy.mass(), light.mass()], 0.0, jointed)).1 += run.dt;
         }
     }
 
@@ -59,17 +59,17 @@ impl Loads {
     fn open(&self) -> impl Iterator<Item = (Pair, f32, f32)> {
         self.open
             .iter()
-            .filter(|(_, open)| open.0 > LASTING)
+            .filter(|(_, open)| open.0 > MIN_SECONDS)
             .map(|(&pair, &(_, gap, limit))| (pair, gap, limit))
     }
 
-    fn ratios(&self, take: &Take) -> impl Iterator<Item = Finding> {
+    fn ratios(&self, run: &TrialRun) -> impl Iterator<Item = Finding> {
         let sunk = self.sunk().flat_map(|(overlap, _)| [overlap.a.body, overlap.b.body]).flatten();
         let strained: Map<_, _> =
             sunk.chain(self.open().flat_map(|open| open.0)).map(|body| (body, ())).collect();
-        let lasting = self.uneven.iter().filter(|(_, uneven)| uneven.1 > LASTING / 3.0);
+        let lasting = self.uneven.iter().filter(|(_, uneven)| uneven.1 > MIN_SECONDS / 3.0);
         lasting.map(move |(pair, &([heavy, light], _, jointed))| {
-            let ([a, b], ratio) = (pair.map(|body| take.name(body)), heavy / light);
+            let ([a, b], ratio) = (pair.map(|body| run.name(body)), heavy / light);
             let gave = strained.contains_key(&pair[1]);
             Finding {
                 rule: Rule::MassRatio,
@@ -90,50 +90,54 @@ fix: format!("raise the mass of `{b}` to {:.3} or more, or {}", heavy / RATIO,
     }
 }
 
-impl Watcher for Loads {
-    fn after_tick(&mut self, take: &Take, _: &Report) {
-        let (bodies, resting) = (&take.world.bodies, RESTING * take.unit());
-        let down = take.world.gravity.normalize_or_zero();
-        for touch in take.ticker.touches() {
-            if let Some(((a, first), (b, second))) = take.dynamic(touch.a).zip(take.dynamic(touch.b))
+impl RuleCheck for Loads {
+    fn after_tick(&mut self, run: &TrialRun, _: &Report) {
+        let (bodies, resting) = (&run.world.bodies, RESTING * run.unit());
+        let down = run.world.gravity.normalize_or_zero();
+        for touch in run.ticker.touches() {
+            if let Some(((a, first), (b, second))) = run.dynamic(touch.a).zip(run.dynamic(touch.b))
                 && touch.normal.dot(down).abs() > 0.5
                 && first.linvel().distance(second.linvel()) < 4.0 * resting
             {
-                self.weigh(take, if touch.normal.dot(down) > 0.0 { [a, b] } else { [b, a] }, false);
+                self.note_mass_ratio(run, if touch.normal.dot(down) > 0.0 { [a, b] } else { [b, a] }, false);
             }
         }
-        for (_, [a, b], gap) in self.stretches.measure(take).collect::<Vec<_>>() {
-            self.weigh(take, if bodies[a].mass() > bodies[b].mass() { [a, b] } else { [b, a] }, true);
+        for (_, [a, b], gap) in self.stretches.measure(run).collect::<Vec<_>>() {
+            self.note_mass_ratio(
+                run,
+                if bodies[a].mass() > bodies[b].mass() { [a, b] } else { [b, a] },
+                true,
+            );
             if gap > STRETCH {
                 let moving = [a, b].into_iter().map(|body| &bodies[body]).filter(|body| body.is_dynamic());
-                let smallest = moving.map(|body| size(&take.world, body)).fold(f32::MAX, f32::min);
-                let limit = STRETCH.max(smallest / take.unit() / 100.0);
+                let smallest = moving.map(|body| size(&run.world, body)).fold(f32::MAX, f32::min);
+                let limit = STRETCH.max(smallest / run.unit() / 100.0);
                 let open = self.open.entry([a, b]).or_default();
-                *open = (open.0 + if gap > limit { take.dt } else { 0.0 }, open.1.max(gap), limit);
+                *open = (open.0 + if gap > limit { run.dt } else { 0.0 }, open.1.max(gap), limit);
             }
         }
-        let every = take.ticks_in(SAMPLE).max(1);
-        if !take.ticks.is_multiple_of(every) {
+        let every = run.ticks_in(SAMPLE).max(1);
+        if !run.ticks.is_multiple_of(every) {
             return;
         }
-        for overlap in self.overlaps.measure(take) {
+        for overlap in self.overlaps.measure(run) {
             let still = [overlap.a, overlap.b]
                 .iter()
-                .filter_map(|&side| take.dynamic(side))
+                .filter_map(|&side| run.dynamic(side))
                 .all(|(_, body)| body.linvel().length() < resting);
             if still && overlap.depth > self.overlaps.limit {
                 let sunk = self
                     .sunk
                     .entry([overlap.a.collider, overlap.b.collider])
-                    .or_insert((take.ticks, overlap, 0.0));
-                let lasted = if sunk.0 + every == take.ticks { overlap.depth.min(sunk.1.depth) } else { 0.0 };
-                *sunk = (take.ticks, overlap, sunk.2.max(lasted));
+                    .or_insert((run.ticks, overlap, 0.0));
+                let lasted = if sunk.0 + every == run.ticks { overlap.depth.min(sunk.1.depth) } else { 0.0 };
+                *sunk = (run.ticks, overlap, sunk.2.max(lasted));
             }
         }
     }
 
-    fn findings(&self, take: &Take) -> Vec<Finding> {
-        let iterations = take.world.integration_parameters.num_solver_iterations;
+    fn findings(&self, run: &TrialRun) -> Vec<Finding> {
+        let iterations = run.world.integration_parameters.num_solver_iterations;
         let warning = |rule, [a, b]: [String; 2], value, limit, seen: &str, fix| Finding {
             rule,
             severity: Severity::Warning,
@@ -148,7 +152,7 @@ impl Watcher for Loads {
             limit,
             unit: "m",
         };
-        let names = |overlap: &Overlap| [overlap.a, overlap.b].map(|party| take.party_name(party));
+        let names = |overlap: &Overlap| [overlap.a, overlap.b].map(|party| run.party_name(party));
         let stiffen = format!(
             "even out the masses, give one of them a min_steps of 8, or raise solver_iterations from {iterations}"
         );
@@ -170,14 +174,14 @@ impl Watcher for Loads {
         }
         for (overlap, depth) in self.sunk() {
             // Rapier's contacts are springs in proportion to the lighter mass, however often they are solved.
-            let sides = [overlap.a, overlap.b].into_iter().filter_map(|side| take.dynamic(side));
+            let sides = [overlap.a, overlap.b].into_iter().filter_map(|side| run.dynamic(side));
             let Some((light, body)) = sides.min_by(|a, b| a.1.mass().total_cmp(&b.1.mass())) else {
                 continue;
             };
             let mass = body.mass() * (2.0 * depth / self.overlaps.limit).ceil();
             let fix = format!(
                 "raise the mass of `{}` to {mass:.3}, or lighten what presses on it; more iterations do not help",
-                take.name(light)
+                run.name(light)
             );
             found.push(warning(
                 Rule::SinkingStack,
@@ -189,7 +193,7 @@ impl Watcher for Loads {
             ));
         }
         for (pair, gap, limit) in self.open() {
-            let names = pair.map(|body| take.name(body));
+            let names = pair.map(|body| run.name(body));
             found.push(warning(
                 Rule::JointStretch,
                 names,
@@ -202,7 +206,7 @@ impl Watcher for Loads {
         // Bodies of several colliders can meet in many places. The worst one stands for the pair.
         found.sort_by(|a, b| (a.rule, &a.bodies).cmp(&(b.rule, &b.bodies)).then(b.value.total_cmp(&a.value)));
         found.dedup_by(|a, b| (a.rule, &a.bodies) == (b.rule, &b.bodies));
-        found.extend(self.ratios(take));
+        found.extend(self.ratios(run));
         found
     }
 }

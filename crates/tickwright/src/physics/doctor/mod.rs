@@ -11,7 +11,7 @@ mod numbers;
 mod rest;
 mod speed;
 
-use super::trial::{Energy, Leaks, Overlaps, Take, Trial};
+use super::trial::{Energy, Leaks, Overlaps, Trial, TrialRun};
 use super::{Report, dim, trial};
 use crate::Error;
 use crate::tuning::{Doctor, Finding};
@@ -19,38 +19,38 @@ use crate::tuning::{Doctor, Finding};
 pub use live::LoopWatch;
 
 /// Watches a run for one rule, or for a few that share their measurements.
-trait Watcher {
+trait RuleCheck {
     /// After the game's part of a tick, and before its steps.
-    fn before_tick(&mut self, _take: &Take) {}
-    fn after_tick(&mut self, _take: &Take, _report: &Report) {}
-    fn findings(&self, take: &Take) -> Vec<Finding>;
+    fn before_tick(&mut self, _run: &TrialRun) {}
+    fn after_tick(&mut self, _run: &TrialRun, _report: &Report) {}
+    fn findings(&self, run: &TrialRun) -> Vec<Finding>;
 }
 
 impl Trial {
     /// What is wrong with the world, the gravest first.
     pub fn doctor(&self, doctor: &Doctor) -> Result<Vec<Finding>, Error> {
         doctor.check()?;
-        let mut take = self.take().checked()?;
-        let overlaps = Overlaps::new(&take);
-        let mut watchers: [Box<dyn Watcher>; 9] = [
-            Box::new(numbers::Numbers::new(&take)),
-            Box::new(layers::Groups::new(&take, &self.layer_names)),
-            Box::new(speed::Speed::new(&take)),
-            Box::new(Energy::new(&take, &overlaps)),
-            Box::new(loads::Loads::new(&take, overlaps)),
+        let mut run = self.start_run().checked()?;
+        let overlaps = Overlaps::new(&run);
+        let mut checks: [Box<dyn RuleCheck>; 9] = [
+            Box::new(numbers::Numbers::new(&run)),
+            Box::new(layers::Groups::new(&run, &self.layer_names)),
+            Box::new(speed::Speed::new(&run)),
+            Box::new(Energy::new(&run, &overlaps)),
+            Box::new(loads::Loads::new(&run, overlaps)),
             Box::new(rest::Rest::default()),
             Box::new(Leaks::default()),
-            Box::new(falls::Falls::new(&take)),
+            Box::new(falls::Falls::new(&run)),
             Box::new(cost::Cost::new(&self.layer_names)),
         ];
-        let ticks = take.ticks_in(doctor.seconds);
+        let ticks = run.ticks_in(doctor.seconds);
         for tick in 1..=ticks {
-            take.play();
-            watchers.iter_mut().for_each(|watcher| watcher.before_tick(&take));
-            let report = take.step();
-            watchers.iter_mut().for_each(|watcher| watcher.after_tick(&take, &report));
-            self.tell_progress(tick as usize, ticks as usize);
+            run.play();
+            checks.iter_mut().for_each(|check| check.before_tick(&run));
+            let report = run.step();
+            checks.iter_mut().for_each(|check| check.after_tick(&run, &report));
+            self.report_progress(tick as usize, ticks as usize);
         }
-        Ok(doctor.sift(watchers.iter().flat_map(|watcher| watcher.findings(&take)).collect()))
+        Ok(doctor.select(checks.iter().flat_map(|check| check.findings(&run)).collect()))
     }
 }

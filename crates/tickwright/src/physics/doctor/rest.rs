@@ -1,33 +1,33 @@
 //! `jitter` and `never-sleeps`.
 
 use super::trial::Shaking;
-use super::{Finding, Report, Take, Watcher};
+use super::{Finding, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
 /// In metres a second: about a millimetre a tick.
 const JITTER: f32 = 0.05;
 /// Seconds that a body may stay awake in its place, beyond its own time to fall asleep.
-const PATIENCE: f32 = 2.0;
+const EXTRA_AWAKE_SECONDS: f32 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Rest(Shaking);
 
-impl Watcher for Rest {
-    fn after_tick(&mut self, take: &Take, _: &Report) {
-        self.0.after_tick(take);
+impl RuleCheck for Rest {
+    fn after_tick(&mut self, run: &TrialRun, _: &Report) {
+        self.0.after_tick(run);
     }
 
-    fn findings(&self, take: &Take) -> Vec<Finding> {
-        let hz = take.dt.recip();
+    fn findings(&self, run: &TrialRun) -> Vec<Finding> {
+        let hz = run.dt.recip();
         let mut found = Vec::new();
         for (&handle, track) in &self.0.0 {
-            let Some(body) = take.world.bodies.get(handle) else { continue };
+            let Some(body) = run.world.bodies.get(handle) else { continue };
             if track.jitter > JITTER {
-                let name = take.name(handle);
+                let name = run.name(handle);
                 let bouncy = body
                     .colliders()
                     .iter()
-                    .any(|&collider| take.world.colliders[collider].restitution() > 0.5);
+                    .any(|&collider| run.world.colliders[collider].restitution() > 0.5);
                 found.push(Finding {
                     rule: Rule::Jitter,
                     severity: Severity::Warning,
@@ -43,9 +43,9 @@ impl Watcher for Rest {
                     unit: "m/s",
                 });
             }
-            let limit = body.activation().time_until_sleep + PATIENCE;
-            if track.seen == take.ticks && track.restless > limit {
-                let (name, chosen) = (take.name(handle), body.activation().normalized_linear_threshold < 0.0);
+            let limit = body.activation().time_until_sleep + EXTRA_AWAKE_SECONDS;
+            if track.seen == run.ticks && track.restless > limit {
+                let (name, chosen) = (run.name(handle), body.activation().normalized_linear_threshold < 0.0);
                 found.push(Finding {
                     rule: Rule::NeverSleeps,
                     severity: Severity::warning_if(!chosen && track.jitter > JITTER),

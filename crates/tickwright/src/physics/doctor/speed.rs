@@ -3,13 +3,13 @@
 use super::super::{Map, Overlap, Party};
 use super::dim::rapier::prelude::*;
 use super::trial::{Hazard, Hazards, length, size};
-use super::{Finding, Overlaps, Report, Take, Watcher};
+use super::{Finding, Overlaps, Report, RuleCheck, TrialRun};
 use crate::Policy;
 use crate::reason::{Reason, Reasons};
 use crate::tuning::{Rule, Severity};
 
 /// Overlap is measured after this many capped ticks at most, since that costs a step.
-const MEASURED: u32 = 60;
+const MAX_MEASURED_TICKS: u32 = 60;
 
 pub(super) struct Speed {
     hazards: Hazards,
@@ -25,11 +25,11 @@ pub(super) struct Speed {
 }
 
 impl Speed {
-    pub(super) fn new(take: &Take) -> Self {
+    pub(super) fn new(run: &TrialRun) -> Self {
         Self {
             hazards: Hazards::default(),
             flagged: Map::default(),
-            overlaps: Overlaps::new(take),
+            overlaps: Overlaps::new(run),
             capped: 0,
             reasons: Reasons::default(),
             fastest_capped: None,
@@ -38,8 +38,8 @@ impl Speed {
         }
     }
 
-    fn needless(&self, take: &Take) -> Vec<Finding> {
-        let policy = take.ticker.settings().policy;
+    fn needless(&self, run: &TrialRun) -> Vec<Finding> {
+        let policy = run.ticker.settings().policy;
         let note = |bodies, value, limit, unit, message, fix: &str| Finding {
             rule: Rule::NeedlessCcd,
             severity: Severity::Note,
@@ -52,8 +52,8 @@ impl Speed {
         };
         let mut notes = Vec::new();
         for (&handle, &travel) in &self.flagged {
-            let Some(body) = take.world.bodies.get(handle) else { continue };
-            let (name, limit) = (take.name(handle), size(&take.world, body) / take.unit() / 20.0);
+            let Some(body) = run.world.bodies.get(handle) else { continue };
+            let (name, limit) = (run.name(handle), size(&run.world, body) / run.unit() / 20.0);
             let why = match policy {
                 Policy::Local | Policy::Adaptive => format!("the {policy} policy does not use it"),
                 _ if travel < limit => format!("it never went over {} in a tick", length(travel)),
@@ -63,7 +63,7 @@ impl Speed {
             notes.push(note(vec![name], travel, limit, "m", message, "call enable_ccd(false) on it"));
         }
         if let Policy::Fixed(steps @ 2..) = policy
-            && take.ticks > 0
+            && run.ticks > 0
             && !(self.hazards.saw_fast_pair || self.loaded)
         {
             let message = format!("every tick takes {steps} steps, but no pair closed too fast for one");
@@ -72,11 +72,11 @@ impl Speed {
         notes
     }
 
-    fn cap(&self, take: &Take) -> Option<Finding> {
-        let settings = take.ticker.settings();
+    fn cap(&self, run: &TrialRun) -> Option<Finding> {
+        let settings = run.ticker.settings();
         let harm = self.deepest_capped.filter(|overlap| overlap.depth > self.overlaps.limit);
         let pair = harm.map(|overlap| [overlap.a, overlap.b]).or(self.fastest_capped);
-        let bodies: Vec<_> = pair.into_iter().flatten().map(|party| take.party_name(party)).collect();
+        let bodies: Vec<_> = pair.into_iter().flatten().map(|party| run.party_name(party)).collect();
         let effect = match harm {
             Some(overlap) => {
                 format!("`{}` and `{}` overlapped by {}", bodies[0], bodies[1], length(overlap.depth))
@@ -116,19 +116,19 @@ impl Speed {
     }
 }
 
-impl Watcher for Speed {
-    fn before_tick(&mut self, take: &Take) {
-        self.hazards.look(take);
-        for (handle, body) in take.awake().filter(|(_, body)| body.is_ccd_enabled()) {
+impl RuleCheck for Speed {
+    fn before_tick(&mut self, run: &TrialRun) {
+        self.hazards.scan(run);
+        for (handle, body) in run.awake().filter(|(_, body)| body.is_ccd_enabled()) {
             let most = self.flagged.entry(handle).or_default();
-            *most = most.max(body.linvel().length() * take.dt / take.unit());
+            *most = most.max(body.linvel().length() * run.dt / run.unit());
         }
     }
 
-    fn after_tick(&mut self, take: &Take, report: &Report) {
+    fn after_tick(&mut self, run: &TrialRun, report: &Report) {
         self.loaded = self.loaded
-            || !take.world.impulse_joints.is_empty()
-            || take.ticker.touches().any(|touch| take.dynamic(touch.a).and(take.dynamic(touch.b)).is_some());
+            || !run.world.impulse_joints.is_empty()
+            || run.ticker.touches().any(|touch| run.dynamic(touch.a).and(run.dynamic(touch.b)).is_some());
         if !report.capped() {
             return;
         }
@@ -136,24 +136,24 @@ impl Watcher for Speed {
         report.reasons().for_each(|reason| self.reasons.add(reason));
         let fastest = report.cuts().iter().max_by(|a, b| a.closing_speed.total_cmp(&b.closing_speed));
         self.fastest_capped = self.fastest_capped.or(fastest.map(|cut| [cut.a, cut.b]));
-        if self.capped <= MEASURED {
-            let both = self.overlaps.deepest(take).into_iter().chain(self.deepest_capped);
+        if self.capped <= MAX_MEASURED_TICKS {
+            let both = self.overlaps.deepest(run).into_iter().chain(self.deepest_capped);
             self.deepest_capped = both.max_by(|a, b| a.depth.total_cmp(&b.depth));
         }
     }
 
-    fn findings(&self, take: &Take) -> Vec<Finding> {
-        let tunnels = self.hazards.worst.values().map(|hazard| tunnelling(take, hazard));
-        tunnels.chain(self.needless(take)).chain(self.cap(take)).collect()
+    fn findings(&self, run: &TrialRun) -> Vec<Finding> {
+        let tunnels = self.hazards.worst.values().map(|hazard| tunnelling(run, hazard));
+        tunnels.chain(self.needless(run)).chain(self.cap(run)).collect()
     }
 }
 
-fn tunnelling(take: &Take, hazard: &Hazard) -> Finding {
+fn tunnelling(run: &TrialRun, hazard: &Hazard) -> Finding {
     let &Hazard { pair, speed, travel, limit, passes, opted_out } = hazard;
-    let [a, b] = pair.map(|party| take.party_name(party));
+    let [a, b] = pair.map(|party| run.party_name(party));
     let cure = match opted_out {
-        Some((side, false)) => format!("set the ccd of `{}` to all", take.party_name(side)),
-        Some((side, true)) => format!("set the ccd of the layer of `{}` to all", take.party_name(side)),
+        Some((side, false)) => format!("set the ccd of `{}` to all", run.party_name(side)),
+        Some((side, true)) => format!("set the ccd of the layer of `{}` to all", run.party_name(side)),
         None => "set policy to local".into(),
     };
     Finding {

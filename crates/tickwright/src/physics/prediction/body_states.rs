@@ -1,4 +1,4 @@
-//! What a server tells its clients of some bodies.
+//! The states of some bodies, as a server sends them to its clients.
 
 use super::dim::{self, rapier::prelude::*};
 use crate::{Error, wire};
@@ -44,7 +44,7 @@ impl BodyState {
     }
 
     /// Whether a body needs no correction. A sleeper need only be near, since moving it would wake it again.
-    pub(super) fn is_met_by(&self, body: &RigidBody, metre: f32) -> bool {
+    pub(super) fn matches(&self, body: &RigidBody, metre: f32) -> bool {
         let is_near = || {
             body.translation().distance(self.pose.translation) < NEAR * metre
                 && dim::spin_rate(dim::turn_between(*body.rotation(), self.pose.rotation)) < NEAR

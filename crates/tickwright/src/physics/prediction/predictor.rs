@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::super::stepping::Callbacks;
 use super::super::{AsWorld, Event, Frame, History, Report, Tick, Ticker};
 use super::dim::rapier::prelude::*;
-use super::proxies::{Moment, Near, Proxies, Sets, Tracked};
+use super::proxies::{Near, Proxies, ProxyContext, Sets, Tracked};
 use super::{BodyStates, Map};
 use crate::Error;
 
@@ -46,7 +46,7 @@ pub struct Correction {
 }
 
 impl Correction {
-    /// The events that only the corrected ticks have, and that the game has therefore not heard.
+    /// The events that only the corrected ticks have, and that the game has therefore not received.
     pub fn new_events(&self) -> impl Iterator<Item = &Event> {
         self.reports.iter().flat_map(Report::events).filter(|event| !event.replayed)
     }
@@ -122,7 +122,7 @@ impl<G: Predicted> Predictor<G> {
         self.proxies.contains(&body)
     }
 
-    /// The newest tick that the server has told of.
+    /// The newest tick that the server has sent.
     pub fn server_tick(&self) -> Option<u64> {
         self.newest
     }
@@ -162,7 +162,7 @@ impl<G: Predicted> Predictor<G> {
             };
             correction.late += usize::from(tick < oldest);
             let own = self.history.get(tick).and_then(|(snapshot, _)| snapshot.bodies().get(tracked.body));
-            if let Some(own) = own.filter(|own| !state.is_met_by(own, metre)) {
+            if let Some(own) = own.filter(|own| !state.matches(own, metre)) {
                 correction.errors.push((tracked.body, own.translation().distance(state.pose.translation)));
                 first_wrong = Some(first_wrong.unwrap_or(tick).min(tick));
             }
@@ -241,9 +241,9 @@ impl<G: Predicted> Predictor<G> {
         self.game.on_tick(&mut ticker.next_tick(world), &self.inputs[input]);
         let (tick, dt) = (ticker.ticks() + 1, ticker.dt(world));
         let parts = world.parts();
-        let moment = Moment { tick, dt, parameters: parts.parameters };
+        let context = ProxyContext { tick, dt, parameters: parts.parameters };
         for tracked in self.tracked.values().filter(|tracked| self.proxies.contains(&tracked.body)) {
-            moment.steer(tracked, parts.bodies);
+            context.steer(tracked, parts.bodies);
         }
         ticker.run_tick(world, Callbacks { hooks: self.game.hooks(), handler: None }, draws)
     }
@@ -256,7 +256,7 @@ impl<G: Predicted> Predictor<G> {
         let (joints, multibody_joints) = (&*parts.impulse_joints, &*parts.multibody_joints);
         let sets =
             Sets { bodies: snapshot.bodies(), colliders: snapshot.colliders(), joints, multibody_joints };
-        let wanted = Moment { tick, dt, parameters: parts.parameters }.choose(
+        let wanted = ProxyContext { tick, dt, parameters: parts.parameters }.choose(
             &self.near,
             &mut self.tracked,
             proxies,
@@ -285,7 +285,7 @@ impl<G: Predicted> Predictor<G> {
             let wanted = new_proxies.take_if(|(when, _)| *when == tick).map(|(_, wanted)| Arc::new(wanted));
             let before = Arc::clone(&self.proxies);
             self.proxies = wanted.unwrap_or_else(|| Arc::clone(&before));
-            self.obey(world, ticker, &before);
+            self.apply_server_states(world, ticker, &before);
             self.save(world, ticker);
             let left = present.saturating_sub(tick) as usize;
             if left == 0 || left > self.inputs.len() {
@@ -296,19 +296,19 @@ impl<G: Predicted> Predictor<G> {
     }
 
     /// Makes the world as the server says that it was at this tick. `before` were the proxies until now.
-    fn obey(&self, world: &mut G::World, ticker: &Ticker, before: &Proxies) {
+    fn apply_server_states(&self, world: &mut G::World, ticker: &Ticker, before: &Proxies) {
         let (tick, dt) = (ticker.ticks(), ticker.dt(world));
         let parts = world.parts();
-        let moment = Moment { tick, dt, parameters: parts.parameters };
+        let context = ProxyContext { tick, dt, parameters: parts.parameters };
         for tracked in self.tracked.values() {
             let is_proxy = self.proxies.contains(&tracked.body);
             if is_proxy != before.contains(&tracked.body) {
-                moment.convert(tracked, is_proxy, parts.bodies);
+                context.convert(tracked, is_proxy, parts.bodies);
             } else if let Some((_, state)) = tracked.latest.filter(|&(when, _)| when == tick && !is_proxy)
                 && parts
                     .bodies
                     .get(tracked.body)
-                    .is_some_and(|own| !state.is_met_by(own, parts.parameters.length_unit))
+                    .is_some_and(|own| !state.matches(own, parts.parameters.length_unit))
             {
                 state.put_into(&mut parts.bodies[tracked.body]);
             }

@@ -1,4 +1,4 @@
-//! The bodies that a server tells of: which are simulated, and how the rest follow.
+//! The bodies whose states a server sends: which are simulated, and how the rest follow.
 
 use std::collections::HashSet;
 
@@ -8,14 +8,14 @@ use super::survey::MAX_TURN;
 use super::{BodyState, Map};
 
 /// A simulated body becomes a proxy at this many radii, so that one at the edge does not change back and forth.
-const LEAVE: f32 = 1.2;
+const EXIT_RADII: f32 = 1.2;
 /// A proxy coasts for this many seconds past its last state, and then waits.
-const COAST: f32 = 0.5;
+const MAX_COAST_SECONDS: f32 = 0.5;
 /// The share of its error that a proxy makes up in a tick.
 const CATCH_UP: f32 = 0.25;
 /// A proxy that is out by more metres than the first jumps, and by fewer than the second is there.
-const JUMP: f32 = 4.0;
-const THERE: f32 = 1e-3;
+const TELEPORT_DISTANCE: f32 = 4.0;
+const ARRIVAL_DISTANCE: f32 = 1e-3;
 
 pub(super) type Proxies = HashSet<RigidBodyHandle>;
 
@@ -43,7 +43,7 @@ impl Tracked {
         if then == tick || state.asleep || !state.enabled {
             return Some(state);
         }
-        let time = ((tick as i64 - then as i64) as f32 * dt).clamp(-COAST, COAST);
+        let time = ((tick as i64 - then as i64) as f32 * dt).clamp(-MAX_COAST_SECONDS, MAX_COAST_SECONDS);
         let velocity = state.velocity.clamp_length_max(parameters.max_linear_velocity().abs());
         let spin = state.spin * (MAX_TURN / dt / dim::spin_rate(state.spin)).min(1.0);
         Some(BodyState {
@@ -54,13 +54,13 @@ impl Tracked {
 }
 
 /// A world at one tick, as proxies need it.
-pub(super) struct Moment<'a> {
+pub(super) struct ProxyContext<'a> {
     pub(super) tick: u64,
     pub(super) dt: f32,
     pub(super) parameters: &'a IntegrationParameters,
 }
 
-impl Moment<'_> {
+impl ProxyContext<'_> {
     /// Sends a proxy towards where it should be after this tick.
     pub(super) fn steer(&self, tracked: &Tracked, bodies: &mut RigidBodySet) {
         let Some(body) = bodies.get(tracked.body) else { return };
@@ -77,9 +77,9 @@ impl Moment<'_> {
         );
         let body = &mut bodies[tracked.body];
         body.set_enabled(wanted.enabled);
-        if shift.length() > JUMP * metre || !wanted.enabled {
+        if shift.length() > TELEPORT_DISTANCE * metre || !wanted.enabled {
             body.set_position(wanted.pose, true);
-        } else if shift.length() < THERE * metre && dim::spin_rate(turn) < THERE {
+        } else if shift.length() < ARRIVAL_DISTANCE * metre && dim::spin_rate(turn) < ARRIVAL_DISTANCE {
             body.set_next_kinematic_position(wanted.pose);
         } else {
             let rotation = dim::rotation(turn * (1.0 - CATCH_UP)) * wanted.pose.rotation;
@@ -99,9 +99,9 @@ impl Moment<'_> {
         sets: &Sets,
     ) -> Proxies {
         let position = |tracked: &Tracked, body: &RigidBody| {
-            let told =
+            let is_received =
                 proxies.contains(&tracked.body) || tracked.latest.is_some_and(|(tick, _)| tick == self.tick);
-            let state = tracked.state_at(self.tick, self.dt, body, self.parameters).filter(|_| told);
+            let state = tracked.state_at(self.tick, self.dt, body, self.parameters).filter(|_| is_received);
             state.map_or(body.translation(), |state| state.pose.translation)
         };
         let centre = |&player: &RigidBodyHandle| {
@@ -114,7 +114,7 @@ impl Moment<'_> {
         for tracked in all.values_mut().filter(|tracked| tracked.latest.is_some() && !centres.is_empty()) {
             let Some(body) = sets.bodies.get(tracked.body) else { continue };
             let is_proxy = proxies.contains(&tracked.body);
-            let radius = near.radius * self.parameters.length_unit * if is_proxy { 1.0 } else { LEAVE };
+            let radius = near.radius * self.parameters.length_unit * if is_proxy { 1.0 } else { EXIT_RADII };
             let radius = radius + *tracked.reach.get_or_insert_with(|| reach(body, sets.colliders));
             let place = position(tracked, body);
             if (is_proxy || body.is_dynamic())

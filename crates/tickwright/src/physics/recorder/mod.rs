@@ -7,9 +7,9 @@ pub(super) mod colliders;
 pub(super) mod joints;
 pub(crate) mod numbers;
 mod order;
-mod pages;
 pub(super) mod parameters;
 pub(crate) mod shapes;
+mod tick_log;
 
 use std::fmt;
 use std::sync::Arc;
@@ -23,13 +23,13 @@ use crate::version::{ENGINE, LIBRARY};
 use crate::{Error, Settings};
 use baseline::Baseline;
 use change_lists::ChangeLists;
-use pages::{Bookmark, Pages};
+use tick_log::{LogPosition, TickLog};
 
 /// The part of a [`Ticker`](super::Ticker) that makes a [`Recording`](crate::Recording). It does no I/O: the game
 /// takes its bytes and appends them to a file.
 #[derive(Clone)]
 pub struct Recorder {
-    pages: Pages,
+    log: TickLog,
     state: Arc<State>,
     stopped: bool,
 }
@@ -45,7 +45,7 @@ struct State {
 
 /// What a snapshot keeps of a recorder, so that ticks which are rolled back leave the recording too.
 #[derive(Clone)]
-pub(super) struct Checkpoint(Bookmark, Arc<State>);
+pub(super) struct Checkpoint(LogPosition, Arc<State>);
 
 fn json(settings: &impl serde::Serialize) -> String {
     serde_json::to_string(settings).expect("settings have a stored form")
@@ -67,7 +67,7 @@ impl Recorder {
     ///
     /// They lag the game by up to 30 ticks, and by 128 more in a game that saves snapshots, since it may roll back.
     pub fn take_bytes(&mut self) -> Vec<u8> {
-        self.pages.take_bytes()
+        self.log.take_bytes()
     }
 
     pub(super) fn start(
@@ -78,7 +78,7 @@ impl Recorder {
         if !ChangeLists::read(world)?.cover(world) {
             return Err(Error::Unsupported("a recording must start before the world's first tick".into()));
         }
-        let mut recorder = Self { pages: Pages::new(), state: Arc::default(), stopped: false };
+        let mut recorder = Self { log: TickLog::new(), state: Arc::default(), stopped: false };
         recorder.write(Entry::Start {
             dimensions: DIM as u8,
             library: LIBRARY.into(),
@@ -86,12 +86,12 @@ impl Recorder {
         });
         recorder.before_tick(world, settings, overrides, false);
         recorder.after_tick(world, overrides);
-        recorder.pages.close_all();
+        recorder.log.flush_all();
         Ok(recorder)
     }
 
     pub(super) fn finish(mut self) -> Vec<u8> {
-        self.pages.finish()
+        self.log.finish()
     }
 
     pub(super) fn before_tick(
@@ -102,7 +102,7 @@ impl Recorder {
         hooks: bool,
     ) {
         let Some(lists) = self.change_lists(world) else { return };
-        let (state, pages) = (Arc::make_mut(&mut self.state), &mut self.pages);
+        let (state, log) = (Arc::make_mut(&mut self.state), &mut self.log);
         let mut lacks_shape = false;
         let mut write = |entry: Entry| {
             let is_new = |fields: &[ColliderField]| matches!(fields, [ColliderField::Parent(_), ..]);
@@ -110,7 +110,7 @@ impl Recorder {
                 let collider = world.colliders.get(ColliderHandle::from_raw_parts(id.0, id.1));
                 lacks_shape |= is_new(fields) && collider.is_some_and(|own| !shapes::can_hold(own.shape()));
             }
-            lacks_shape |= !pages.write(&entry);
+            lacks_shape |= !log.write(&entry);
         };
         state.baseline.write_diff(world, &lists, &mut write);
         if state.settings.as_ref() != Some(settings) {
@@ -137,7 +137,7 @@ impl Recorder {
         ] {
             if lacking && !state.gaps.contains(&gap) {
                 state.gaps.push(gap);
-                self.pages.write(&Entry::Gap(gap.into()));
+                self.log.write(&Entry::Gap(gap.into()));
             }
         }
     }
@@ -148,21 +148,19 @@ impl Recorder {
         state.baseline.update(world, &lists);
         state.overrides.clone_from(overrides);
         let marks = world.bodies.iter().map(|(handle, body)| hash::mark(handle, body)).collect();
-        self.pages.write(&Entry::Tick { hash: hash::state_hash(world.bodies), marks });
-        self.pages.turn();
+        self.log.write(&Entry::Tick { hash: hash::state_hash(world.bodies), marks });
+        self.log.end_tick();
     }
 
     pub(super) fn checkpoint(&mut self) -> Checkpoint {
-        Checkpoint(self.pages.bookmark(), Arc::clone(&self.state))
+        Checkpoint(self.log.position(), Arc::clone(&self.state))
     }
 
     /// Goes back with the world. Where it can't, the recording ends with the ticks that it has.
     pub(super) fn rewind(&mut self, checkpoint: Option<&Checkpoint>) {
         match checkpoint {
             _ if self.stopped => {}
-            Some(Checkpoint(bookmark, state)) if self.pages.rewind(bookmark) => {
-                self.state = Arc::clone(state)
-            }
+            Some(Checkpoint(position, state)) if self.log.rewind(position) => self.state = Arc::clone(state),
             _ => self.stop("where the game went to a state that was not a recent one of its own"),
         }
     }
@@ -183,7 +181,7 @@ impl Recorder {
 
     fn write(&mut self, entry: Entry) {
         if !self.stopped {
-            self.pages.write(&entry);
+            self.log.write(&entry);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::recording::shape::Shape;
 pub(super) struct Handles {
     pub(super) bodies: Map<Id, RigidBodyHandle>,
     /// The other way round, where the two differ.
-    pub(super) strays: Map<RigidBodyHandle, Id>,
+    pub(super) recorded_ids: Map<RigidBodyHandle, Id>,
     colliders: Map<Id, ColliderHandle>,
     joints: Map<Id, ImpulseJointHandle>,
 }
@@ -38,7 +38,7 @@ impl Handles {
                 None => {
                     let body = world.bodies.insert(bodies::build(&fields));
                     self.bodies.insert(id, body);
-                    self.strays.extend((body.into_raw_parts() != id).then_some((body, id)));
+                    self.recorded_ids.extend((body.into_raw_parts() != id).then_some((body, id)));
                 }
             },
             Entry::RemoveBody(id) => {

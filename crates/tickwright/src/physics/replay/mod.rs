@@ -128,7 +128,7 @@ impl Replay {
 
     /// A body's recorded name, also after it was removed.
     pub fn name(&self, body: RigidBodyHandle) -> Option<&str> {
-        let id = self.handles.strays.get(&body).copied().unwrap_or(body.into_raw_parts());
+        let id = self.handles.recorded_ids.get(&body).copied().unwrap_or(body.into_raw_parts());
         self.cursor.recording.name(id).map(|(_, name)| name)
     }
 

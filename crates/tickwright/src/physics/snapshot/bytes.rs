@@ -11,13 +11,13 @@ use crate::version::ENGINE;
 use crate::{Error, envelope, wire};
 
 /// A mesh, by the length and the checksum of its bytes.
-type Print = (u32, u32);
+type MeshId = (u32, u32);
 
 fn engine() -> String {
     format!("rapier{DIM}d {ENGINE}")
 }
 
-fn print(bytes: &[u8]) -> Print {
+fn mesh_id(bytes: &[u8]) -> MeshId {
     (bytes.len() as u32, crc32fast::hash(bytes))
 }
 
@@ -64,18 +64,18 @@ impl Snapshot {
     pub fn from_bytes_in_level(bytes: &[u8], level: &ColliderSet) -> Result<Self, Error> {
         let malformed = || envelope::refusal("its content is not laid out as this build's");
         let content = envelope::open(&engine(), bytes)?;
-        let (holes, mut rest): (Vec<(u32, Print)>, _) =
+        let (holes, mut rest): (Vec<(u32, MeshId)>, _) =
             postcard::take_from_bytes(&content).map_err(|_| malformed())?;
         if holes.iter().map(|&(_, (length, _))| u64::from(length)).sum::<u64>() > envelope::MAX_BYTES as u64 {
             return Err(malformed());
         }
-        let wanted: HashSet<Print> = holes.iter().map(|&(_, print)| print).collect();
-        let found = meshes(level, |_| !holes.is_empty()).map(|bytes| (print(&bytes), bytes));
-        let found: HashMap<_, _> = found.filter(|(print, _)| wanted.contains(print)).collect();
+        let wanted: HashSet<MeshId> = holes.iter().map(|&(_, mesh_id)| mesh_id).collect();
+        let found = meshes(level, |_| !holes.is_empty()).map(|bytes| (mesh_id(&bytes), bytes));
+        let found: HashMap<_, _> = found.filter(|(mesh_id, _)| wanted.contains(mesh_id)).collect();
         let mut whole = Vec::new();
-        for (before, print) in holes {
+        for (before, mesh_id) in holes {
             whole.extend_from_slice(rest.split_off(..before as usize).ok_or_else(malformed)?);
-            let mesh = found.get(&print);
+            let mesh = found.get(&mesh_id);
             whole.extend_from_slice(
                 mesh.ok_or_else(|| envelope::refusal("it needs a mesh that this level lacks"))?,
             );
@@ -93,7 +93,7 @@ impl Snapshot {
         let (mut holes, mut kept, mut rest) = (Vec::new(), Vec::new(), &whole[..]);
         for mesh in meshes(self.colliders(), is_left_out) {
             if let Some(before) = memchr::memmem::find(rest, &mesh) {
-                holes.push((before as u32, print(&mesh)));
+                holes.push((before as u32, mesh_id(&mesh)));
                 kept.extend_from_slice(&rest[..before]);
                 rest = &rest[before + mesh.len()..];
             }

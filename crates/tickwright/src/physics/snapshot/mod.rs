@@ -89,7 +89,7 @@ impl Snapshot {
         hash::state_hash(self.bodies())
     }
 
-    /// The bodies as they were: for [`first_difference`](super::first_difference), or to judge a shot by the past.
+    /// The bodies as they were: for [`first_difference`](super::first_difference), or to test a shot against the past (lag compensation).
     pub fn bodies(&self) -> &RigidBodySet {
         &self.0.sets.bodies
     }

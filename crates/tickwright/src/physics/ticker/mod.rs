@@ -14,7 +14,7 @@ use super::events::Told;
 use super::recorder::Recorder;
 use super::smoothing::Smoothing;
 use super::stepping::{Callbacks, Overrides, Stepper, clear_joint_loads};
-use super::tuning::{self, Governor};
+use super::tuning::{self, BodyLimiter};
 use super::{AsWorld, Frame, Report, Tick, Touch};
 use crate::clock::{Clock, rate_of};
 use crate::{BodySettings, Ccd, Error, Settings};
@@ -43,7 +43,7 @@ pub struct Ticker {
     settings: Settings,
     clock: Clock,
     stepper: Stepper,
-    governor: Governor,
+    limiter: BodyLimiter,
     poses: Poses,
     smoothing: Smoothing,
     told: Told,
@@ -317,12 +317,12 @@ impl Ticker {
         let parameters = tuning::parameters(parts.parameters, &self.settings);
         let mut world = parts;
         world.parameters = &parameters;
-        self.governor.before_tick(&mut world, &self.settings, &self.stepper.overrides);
+        self.limiter.before_tick(&mut world, &self.settings, &self.stepper.overrides);
         let facts = self.last_report.renew(number);
         self.stepper.tick(&mut world, &self.settings, dt, callbacks, facts);
         facts.replay = number <= self.present;
         self.told.mark(number, dt, &mut facts.events);
-        self.governor.cap(&mut world, &self.settings, &self.stepper.overrides);
+        self.limiter.cap(&mut world, &self.settings, &self.stepper.overrides);
         if let Some(recorder) = &mut self.recorder {
             recorder.after_tick(&world, &self.stepper.overrides);
         }

@@ -35,7 +35,7 @@ impl Ticker {
     }
 
     /// Goes to a snapshot as to a checkpoint: later ticks have the same bits as they had after it was saved, and the
-    /// game hears and sees them as new. The snapshot may be from another ticker.
+    /// game gets their events and poses as new. The snapshot may be from another ticker.
     pub fn restore(&mut self, world: &mut impl AsWorld, snapshot: &Snapshot) {
         self.load(world, snapshot);
         self.present = 0;

@@ -1,48 +1,48 @@
 //! Watches a run for the faults that overlap does not show.
 
-use super::{Energy, Leaks, Overlaps, Take, Trial};
+use super::{Energy, Leaks, Overlaps, Trial, TrialRun};
 use crate::Error;
 use crate::tuning::{Audit, EnergyGain, Leak};
 
-/// Runs a take's ticks, and follows energy and leaks through them.
+/// Runs the ticks of a `TrialRun`, and follows energy and leaks through them.
 pub(super) struct Auditor {
     energy: Energy,
     leaks: Leaks,
 }
 
 impl Auditor {
-    pub(super) fn new(take: &Take, overlaps: &Overlaps) -> Self {
-        Self { energy: Energy::new(take, overlaps), leaks: Leaks::default() }
+    pub(super) fn new(run: &TrialRun, overlaps: &Overlaps) -> Self {
+        Self { energy: Energy::new(run, overlaps), leaks: Leaks::default() }
     }
 
-    /// In place of the take's own `step`.
-    pub(super) fn step(&mut self, take: &mut Take) -> super::Report {
-        self.energy.before_tick(take);
-        self.leaks.before_tick(take);
-        let report = take.step();
-        self.energy.after_tick(take, &report);
-        self.leaks.after_tick(take);
+    /// In place of the run's own `step`.
+    pub(super) fn step(&mut self, run: &mut TrialRun) -> super::Report {
+        self.energy.before_tick(run);
+        self.leaks.before_tick(run);
+        let report = run.step();
+        self.energy.after_tick(run, &report);
+        self.leaks.after_tick(run);
         report
     }
 
-    fn audit(&self, take: &Take) -> Audit {
+    fn audit(&self, run: &TrialRun) -> Audit {
         let energy_gain = self.energy.worst.map(|gain| EnergyGain {
             joules: gain.joules,
-            body: take.name(gain.body),
+            body: run.name(gain.body),
             tick: gain.tick,
         });
         let leaks = self.leaks.found.iter();
         let leaks = leaks.map(|(&body, leak)| Leak {
-            body: take.name(body),
-            through: take.party_name(leak.piece),
+            body: run.name(body),
+            through: run.party_name(leak.piece),
             tick: leak.tick,
         });
         Audit { energy_gain, leaks: leaks.collect() }
     }
 
     /// The graver of the faults so far, in words, with its tick.
-    pub(super) fn fault(&self, take: &Take) -> Option<(String, u64)> {
-        let Audit { energy_gain, leaks } = self.audit(take);
+    pub(super) fn fault(&self, run: &TrialRun) -> Option<(String, u64)> {
+        let Audit { energy_gain, leaks } = self.audit(run);
         let leak = leaks
             .first()
             .map(|Leak { body, through, tick }| (format!("`{body}` goes through `{through}`"), *tick));
@@ -54,7 +54,7 @@ impl Auditor {
 }
 
 impl Trial {
-    /// Runs `ticks`, and tells of energy that came from nowhere and of bodies that went through the level.
+    /// Runs `ticks`, and reports energy that came from nowhere, and bodies that went through the level.
     ///
     /// ```
     /// use tickwright::dim3::{Ticker, Trial, rapier::prelude::*};
@@ -67,13 +67,13 @@ impl Trial {
     /// # Ok::<(), tickwright::Error>(())
     /// ```
     pub fn audit(&self, ticks: u64) -> Result<Audit, Error> {
-        let mut take = self.take().checked()?;
-        let mut auditor = Auditor::new(&take, &Overlaps::new(&take));
+        let mut run = self.start_run().checked()?;
+        let mut auditor = Auditor::new(&run, &Overlaps::new(&run));
         for tick in 1..=ticks {
-            take.play();
-            auditor.step(&mut take);
-            self.tell_progress(tick as usize, ticks as usize);
+            run.play();
+            auditor.step(&mut run);
+            self.report_progress(tick as usize, ticks as usize);
         }
-        Ok(auditor.audit(&take))
+        Ok(auditor.audit(&run))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::super::dim::{self, rapier::prelude::*};
 use super::super::{Map, Report};
-use super::{Overlaps, Stretches, Take};
+use super::{Overlaps, Stretches, TrialRun};
 
 /// A gain must be over this share of the most kinetic energy that there was while it built up.
 const SHARE: f64 = 0.3;
@@ -21,7 +21,7 @@ pub(crate) struct Gain {
 
 /// The change in some bodies' energy, in the world's units.
 #[derive(Default)]
-struct Account {
+struct EnergyBalance {
     gain: f64,
     shares: Map<RigidBodyHandle, f64>,
     /// The most kinetic energy that they have had, and their mass.
@@ -38,28 +38,28 @@ pub(crate) struct Energy {
     /// Each body's energy before the tick. Sleepers have theirs too, since the tick may wake them.
     before: Map<RigidBodyHandle, f64>,
     /// Since the total was last at its lowest.
-    world: Account,
+    world: EnergyBalance,
     pub(crate) worst: Option<Gain>,
 }
 
-fn energy(take: &Take, body: &RigidBody) -> f64 {
-    let lift = -take.world.gravity.dot(body.center_of_mass()) * body.gravity_scale();
+fn energy(run: &TrialRun, body: &RigidBody) -> f64 {
+    let lift = -run.world.gravity.dot(body.center_of_mass()) * body.gravity_scale();
     f64::from(body.kinetic_energy()) + f64::from(lift) * f64::from(body.mass())
 }
 
 impl Energy {
     /// What starts inside something, or with its joint apart, has energy that can't be counted.
-    pub(crate) fn new(take: &Take, overlaps: &Overlaps) -> Self {
+    pub(crate) fn new(run: &TrialRun, overlaps: &Overlaps) -> Self {
         let inside =
             overlaps.from_start.values().flat_map(|overlap| [overlap.a.body, overlap.b.body]).flatten();
-        let apart = Stretches::new(take)
+        let apart = Stretches::new(run)
             .from_start
             .into_keys()
-            .filter_map(|joint| take.world.impulse_joints.get(joint));
+            .filter_map(|joint| run.world.impulse_joints.get(joint));
         let bodies = inside.chain(apart.flat_map(|joint| [joint.body1(), joint.body2()]));
         Self {
             driven: bodies
-                .filter(|&body| !take.world.bodies[body].is_fixed())
+                .filter(|&body| !run.world.bodies[body].is_fixed())
                 .map(|body| (body, ()))
                 .collect(),
             ..Self::default()
@@ -67,53 +67,53 @@ impl Energy {
     }
 
     /// After the game's part of a tick, and before its steps.
-    pub(crate) fn before_tick(&mut self, take: &Take) {
+    pub(crate) fn before_tick(&mut self, run: &TrialRun) {
         // A body that was never stepped may not have its mass yet.
         let is_weighed =
-            |body: &RigidBody| take.ticks > 0 && body.is_dynamic() && body.is_enabled() && body.mass() > 0.0;
-        let weighed = take.world.bodies.iter().filter(|(_, body)| is_weighed(body));
-        self.before = weighed.map(|(handle, body)| (handle, energy(take, body))).collect();
+            |body: &RigidBody| run.ticks > 0 && body.is_dynamic() && body.is_enabled() && body.mass() > 0.0;
+        let weighed = run.world.bodies.iter().filter(|(_, body)| is_weighed(body));
+        self.before = weighed.map(|(handle, body)| (handle, energy(run, body))).collect();
     }
 
-    pub(crate) fn after_tick(&mut self, take: &Take, report: &Report) {
+    pub(crate) fn after_tick(&mut self, run: &TrialRun, report: &Report) {
         let (mut kinetic, mut mass) = (0.0, 0.0);
-        let powered = powered(take);
-        for island in islands(take, report) {
+        let powered = powered(run);
+        for island in islands(run, report) {
             if island.iter().any(|body| powered.contains_key(body) || self.driven.contains_key(body)) {
                 self.driven.extend(island.into_iter().map(|body| (body, ())));
                 continue;
             }
-            let mut account = Account::default();
+            let mut balance = EnergyBalance::default();
             for handle in island {
-                let body = &take.world.bodies[handle];
-                let change = self.before.get(&handle).map(|before| energy(take, body) - before);
+                let body = &run.world.bodies[handle];
+                let change = self.before.get(&handle).map(|before| energy(run, body) - before);
                 let Some(change) = change.filter(|change| change.is_finite() && !body.is_sleeping()) else {
                     continue;
                 };
-                account.add(handle, change);
+                balance.add(handle, change);
                 self.world.add(handle, change);
-                account.kinetic += f64::from(body.kinetic_energy());
-                account.mass += f64::from(body.mass());
+                balance.kinetic += f64::from(body.kinetic_energy());
+                balance.mass += f64::from(body.mass());
             }
-            (kinetic, mass) = (kinetic + account.kinetic, mass + account.mass);
-            account.judge(take, &mut self.worst);
+            (kinetic, mass) = (kinetic + balance.kinetic, mass + balance.mass);
+            balance.check_gain(run, &mut self.worst);
         }
         if self.world.gain <= 0.0 {
-            self.world = Account::default();
+            self.world = EnergyBalance::default();
         }
         (self.world.kinetic, self.world.mass) = (self.world.kinetic.max(kinetic), mass);
-        self.world.judge(take, &mut self.worst);
+        self.world.check_gain(run, &mut self.worst);
     }
 }
 
-impl Account {
+impl EnergyBalance {
     fn add(&mut self, body: RigidBodyHandle, change: f64) {
         self.gain += change;
         *self.shares.entry(body).or_default() += change;
     }
 
-    fn judge(&self, take: &Take, worst: &mut Option<Gain>) {
-        let square_metre = f64::from(take.unit() * take.unit());
+    fn check_gain(&self, run: &TrialRun, worst: &mut Option<Gain>) {
+        let square_metre = f64::from(run.unit() * run.unit());
         let (joules, limit) =
             (self.gain / square_metre, (SHARE * self.kinetic / square_metre).max(FLOOR * self.mass));
         if self.mass > 0.0
@@ -121,33 +121,33 @@ impl Account {
             && worst.is_none_or(|worst| joules > worst.joules)
             && let Some((&body, _)) = self.shares.iter().max_by(|a, b| a.1.total_cmp(b.1))
         {
-            *worst = Some(Gain { joules, limit, body, tick: take.ticks });
+            *worst = Some(Gain { joules, limit, body, tick: run.ticks });
         }
     }
 }
 
 /// The bodies that can do work, or whose energy can't be read.
-fn powered(take: &Take) -> Map<RigidBodyHandle, ()> {
-    let sources = take.world.bodies.iter().filter(|&(handle, body)| {
+fn powered(run: &TrialRun) -> Map<RigidBodyHandle, ()> {
+    let sources = run.world.bodies.iter().filter(|&(handle, body)| {
         body.is_kinematic() && body.is_moving()
             || body.user_force() != Vector::ZERO
             || dim::spin_rate(body.user_torque()) > 0.0
             || body.dominance_group() != 0
             || body.soft_body().is_some()
-            || take.world.multibody_joints.rigid_body_link(handle).is_some()
+            || run.world.multibody_joints.rigid_body_link(handle).is_some()
     });
-    let motors = take.world.impulse_joints.iter().filter(|(_, joint)| !joint.data.motor_axes.is_empty());
+    let motors = run.world.impulse_joints.iter().filter(|(_, joint)| !joint.data.motor_axes.is_empty());
     let motors = motors.flat_map(|(_, joint)| [joint.body1(), joint.body2()]);
     sources.map(|(body, _)| body).chain(motors).map(|body| (body, ())).collect()
 }
 
 /// All bodies but the fixed ones, in sets that are jointed or have touched in the tick.
-fn islands(take: &Take, report: &Report) -> Vec<Vec<RigidBodyHandle>> {
-    let moving = take.world.bodies.iter().filter(|(_, body)| !body.is_fixed());
+fn islands(run: &TrialRun, report: &Report) -> Vec<Vec<RigidBodyHandle>> {
+    let moving = run.world.bodies.iter().filter(|(_, body)| !body.is_fixed());
     let mut links: Map<_, Vec<RigidBodyHandle>> = moving.map(|(handle, _)| (handle, Vec::new())).collect();
-    let touches = take.ticker.touches().map(|touch| (touch.a, touch.b));
+    let touches = run.ticker.touches().map(|touch| (touch.a, touch.b));
     let touches = touches.chain(report.events().iter().map(|event| (event.a, event.b)));
-    let joints = take.world.impulse_joints.iter().map(|(_, joint)| [joint.body1(), joint.body2()]);
+    let joints = run.world.impulse_joints.iter().map(|(_, joint)| [joint.body1(), joint.body2()]);
     for [a, b] in touches.filter_map(|(a, b)| Some([a.body?, b.body?])).chain(joints) {
         if links.contains_key(&a) && links.contains_key(&b) {
             links[&a].push(b);

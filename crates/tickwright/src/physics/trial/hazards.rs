@@ -5,7 +5,7 @@ use super::super::planner::{self, Limits, Mover};
 use super::super::survey::{MAX_TURN, Outlook, Survey, collide};
 use super::super::tuning::thickness;
 use super::super::{Map, Party};
-use super::Take;
+use super::TrialRun;
 use crate::{Ccd, Policy};
 
 /// Lengths are in metres.
@@ -33,8 +33,8 @@ pub(crate) struct Hazards {
 
 impl Hazards {
     /// Looks at the tick that is about to run.
-    pub(crate) fn look(&mut self, take: &Take) {
-        let (world, settings, overrides) = (take.view(), take.ticker.settings(), take.ticker.overrides());
+    pub(crate) fn scan(&mut self, run: &TrialRun) {
+        let (world, settings, overrides) = (run.view(), run.ticker.settings(), run.ticker.overrides());
         let planned = matches!(settings.policy, Policy::Local | Policy::Adaptive);
         if planned
             && overrides.layers.not_all == 0
@@ -42,10 +42,10 @@ impl Hazards {
         {
             return;
         }
-        let (unit, prediction) = (take.unit(), world.parameters.prediction_distance());
+        let (unit, prediction) = (run.unit(), world.parameters.prediction_distance());
         let limits = Limits::new(settings.tolerance * unit, prediction);
-        self.survey.refresh(world, Outlook { limits, time: take.dt, spin_cap: MAX_TURN / take.dt });
-        let calm = |a: &Mover, b: &Mover| planner::plainly_calm(a, b, limits, take.dt);
+        self.survey.refresh(world, Outlook { limits, time: run.dt, spin_cap: MAX_TURN / run.dt });
+        let calm = |a: &Mover, b: &Mover| planner::plainly_calm(a, b, limits, run.dt);
         self.survey.visit_pairs(world, calm, |pair, [a, b]| {
             let colliders = pair.map(|collider| &world.colliders[collider]);
             let bodies = colliders.map(|collider| world.body_of(collider));
@@ -56,11 +56,11 @@ impl Hazards {
                 (by_layer || leaves_out(overrides.body(colliders[own].parent()).ccd))
                     .then(|| (Party::of(world.colliders, pair[own]), by_layer))
             });
-            if planned && opted_out.is_none() || !collide(world, take.game.hooks(), pair) {
+            if planned && opted_out.is_none() || !collide(world, run.game.hooks(), pair) {
                 return;
             }
-            let Some(meeting) = planner::meeting(a, b, 0.0, limits.tolerance / 8.0, take.dt) else { return };
-            let whole = meeting.closing_speed * take.dt;
+            let Some(meeting) = planner::meeting(a, b, 0.0, limits.tolerance / 8.0, run.dt) else { return };
+            let whole = meeting.closing_speed * run.dt;
             self.saw_fast_pair |= whole > limits.prediction + limits.tolerance;
             let steps = match settings.policy {
                 Policy::Fixed(steps) => steps,

@@ -3,7 +3,7 @@
 use super::super::dim::{self, rapier::prelude::*};
 use super::super::survey::collide;
 use super::super::{Map, Party};
-use super::Take;
+use super::TrialRun;
 
 /// A body came out on the far side if the face that it left by is turned this far from the one that it went in by, as a
 /// cosine. A bounce round a corner within one tick seems to cross two faces that are less opposed.
@@ -27,28 +27,28 @@ pub(crate) struct Leaks {
 
 impl Leaks {
     /// After the game's part of a tick, and before its steps. A body that the game has moved starts afresh.
-    pub(crate) fn before_tick(&mut self, take: &Take) {
+    pub(crate) fn before_tick(&mut self, run: &TrialRun) {
         let way = |(handle, body): (RigidBodyHandle, &RigidBody)| {
             let centre = centre(body);
             (handle, self.ways.get(&handle).copied().filter(|way| way[1] == centre).unwrap_or([centre; 2]))
         };
-        self.ways = take.world.bodies.iter().filter(|(_, body)| body.is_dynamic()).map(way).collect();
+        self.ways = run.world.bodies.iter().filter(|(_, body)| body.is_dynamic()).map(way).collect();
     }
 
-    pub(crate) fn after_tick(&mut self, take: &Take) {
+    pub(crate) fn after_tick(&mut self, run: &TrialRun) {
         for (&handle, [from, to]) in &mut self.ways {
-            let Some(body) = take.world.bodies.get(handle).filter(|body| body.is_enabled()) else { continue };
+            let Some(body) = run.world.bodies.get(handle).filter(|body| body.is_enabled()) else { continue };
             let last = std::mem::replace(to, centre(body));
             if last == *to {
                 continue;
             }
-            let is_wall = |piece, _: &Collider| is_wall_to(take, body, piece);
+            let is_wall = |piece, _: &Collider| is_wall_to(run, body, piece);
             let walls =
-                take.world.query_pipeline_with_filter(QueryFilter::exclude_dynamic().predicate(&is_wall));
+                run.world.query_pipeline_with_filter(QueryFilter::exclude_dynamic().predicate(&is_wall));
             if let Some((piece, entry)) =
                 walls.cast_ray_and_get_normal(&Ray::new(*from, *to - *from), 1.0, true)
             {
-                let wall = &take.world.colliders[piece];
+                let wall = &run.world.colliders[piece];
                 let back = Ray::new(*to, *from - *to);
                 let Some(exit) = wall.shape().cast_ray_and_get_normal(wall.position(), &back, 1.0, true)
                 else {
@@ -60,11 +60,11 @@ impl Leaks {
                 let local = |vector| wall.position().inverse_transform_vector(vector);
                 if entry.normal.dot(exit.normal) < OPPOSED
                     && !dim::is_open_side(wall.shape(), &entry, local(entry.normal))
-                    && holds_its_centre(take, body)
+                    && holds_its_centre(run, body)
                 {
-                    let speed = last.distance(*to) / take.dt / take.unit();
-                    let piece = Party::of(&take.world.colliders, piece);
-                    self.found.entry(handle).or_insert(Leak { piece, tick: take.ticks, speed });
+                    let speed = last.distance(*to) / run.dt / run.unit();
+                    let piece = Party::of(&run.world.colliders, piece);
+                    self.found.entry(handle).or_insert(Leak { piece, tick: run.ticks, speed });
                 }
             }
             *from = *to;
@@ -77,8 +77,8 @@ fn centre(body: &RigidBody) -> Vector {
 }
 
 /// A hook that changes contacts may be there to let bodies through, as at a one-way platform.
-fn is_wall_to(take: &Take, body: &RigidBody, piece: ColliderHandle) -> bool {
-    let (world, hooks) = (take.view(), take.game.hooks());
+fn is_wall_to(run: &TrialRun, body: &RigidBody, piece: ColliderHandle) -> bool {
+    let (world, hooks) = (run.view(), run.game.hooks());
     let is_hooked = |one: ColliderHandle| {
         hooks.is_some() && world.colliders[one].active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
     };
@@ -89,7 +89,7 @@ fn is_wall_to(take: &Take, body: &RigidBody, piece: ColliderHandle) -> bool {
 }
 
 /// The centre of a ring or a table can pass through a post that the body never touches.
-fn holds_its_centre(take: &Take, body: &RigidBody) -> bool {
-    let mut colliders = body.colliders().iter().map(|&own| &take.world.colliders[own]);
+fn holds_its_centre(run: &TrialRun, body: &RigidBody) -> bool {
+    let mut colliders = body.colliders().iter().map(|&own| &run.world.colliders[own]);
     colliders.any(|own| own.shape().contains_point(own.position(), centre(body)))
 }

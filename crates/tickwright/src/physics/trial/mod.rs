@@ -2,9 +2,9 @@
 
 mod audit;
 mod energy;
-mod gauges;
 mod hazards;
 mod leaks;
+mod measurements;
 mod pacing;
 mod profile;
 mod shaking;
@@ -20,9 +20,9 @@ use super::{AsWorld, Party, Report, Tick, Ticker, tuning};
 use crate::{Error, Settings};
 
 pub(super) use energy::{Energy, Gain};
-pub(super) use gauges::{Overlaps, Stretches, is_finite, size};
 pub(super) use hazards::{Hazard, Hazards};
 pub(super) use leaks::{Leak, Leaks};
+pub(super) use measurements::{Overlaps, Stretches, is_finite, size};
 pub(super) use shaking::Shaking;
 
 /// The game's part in a [`Trial`]. It is cloned for each run, and `()` is a game that does nothing.
@@ -128,22 +128,22 @@ impl Trial {
         &self.world
     }
 
-    pub(super) fn tell_progress(&self, done: usize, of: usize) {
+    pub(super) fn report_progress(&self, done: usize, of: usize) {
         (self.progress)(done as f32 / of.max(1) as f32);
     }
 
     /// A new run from the start. It follows touches whatever the settings say, which moves nothing.
-    pub(super) fn take(&self) -> Take {
+    pub(super) fn start_run(&self) -> TrialRun {
         let mut world = copy!(self.world, self.world.integration_parameters);
         let mut ticker = self.ticker.clone();
         ticker.set_settings(Settings { events: true, ..ticker.settings().clone() });
         let dt = ticker.dt(&mut world);
-        Take { world, ticker, game: self.game.copy(), dt, ticks: 0 }
+        TrialRun { world, ticker, game: self.game.copy(), dt, ticks: 0 }
     }
 }
 
 /// One run of a trial.
-pub(super) struct Take {
+pub(super) struct TrialRun {
     pub(super) world: PhysicsWorld,
     pub(super) ticker: Ticker,
     pub(super) game: Box<dyn AnyGame>,
@@ -152,7 +152,7 @@ pub(super) struct Take {
     pub(super) ticks: u64,
 }
 
-impl Take {
+impl TrialRun {
     /// Refuses a world in which no time passes.
     pub(super) fn checked(self) -> Result<Self, Error> {
         let dt = self.world.integration_parameters.dt;

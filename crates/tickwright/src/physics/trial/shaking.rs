@@ -1,10 +1,10 @@
-//! Follows one point of each awake body, to tell shaking from moving and from lying still.
+//! Follows one point of each awake body, to distinguish shaking from moving and from lying still.
 
 use super::super::Map;
 use super::super::dim::rapier::prelude::*;
-use super::{Take, size};
+use super::{TrialRun, size};
 
-/// Shaking is judged over stretches of this many seconds, and must last for three of them.
+/// Shaking is measured over windows of this many seconds, and must last for three of them.
 const WINDOW: f64 = 0.5;
 /// How often a point must turn back in a window. A swing or a spring does so less often.
 const TURNS: u32 = 6;
@@ -34,18 +34,18 @@ pub(crate) struct Track {
 pub(crate) struct Shaking(pub(crate) Map<RigidBodyHandle, Track>);
 
 impl Shaking {
-    pub(crate) fn after_tick(&mut self, take: &Take) {
-        let window = take.ticks_in(WINDOW).max(u64::from(TURNS) + 2);
-        for (handle, body) in take.awake() {
+    pub(crate) fn after_tick(&mut self, run: &TrialRun) {
+        let window = run.ticks_in(WINDOW).max(u64::from(TURNS) + 2);
+        for (handle, body) in run.awake() {
             let track = self.0.entry(handle).or_insert_with(|| {
                 let askew = Vector::from_slice(&[0.25, 0.18, 0.13]);
                 Track {
-                    marker: body.local_center_of_mass() + askew * size(&take.world, body),
+                    marker: body.local_center_of_mass() + askew * size(&run.world, body),
                     ..Track::default()
                 }
             });
             let point = body.position() * track.marker;
-            if track.seen == 0 || track.seen + 1 != take.ticks {
+            if track.seen == 0 || track.seen + 1 != run.ticks {
                 let (marker, jitter) = (track.marker, track.jitter);
                 *track = Track {
                     marker,
@@ -59,15 +59,14 @@ impl Shaking {
             let stride = point - track.last;
             track.turns += u32::from(stride.dot(track.stride) < 0.0);
             track.path += stride.length();
-            (track.last, track.stride, track.seen) = (point, stride, take.ticks);
-            track.restless += take.dt;
-            if point.distance(track.place) > PLACE * take.unit() || body.activation().is_eligible_for_sleep()
-            {
+            (track.last, track.stride, track.seen) = (point, stride, run.ticks);
+            track.restless += run.dt;
+            if point.distance(track.place) > PLACE * run.unit() || body.activation().is_eligible_for_sleep() {
                 (track.place, track.restless) = (point, 0.0);
             }
-            if take.ticks.is_multiple_of(window) {
+            if run.ticks.is_multiple_of(window) {
                 let shakes = track.turns >= TURNS && point.distance(track.window_start) < track.path / 3.0;
-                let speed = if shakes { track.path / (window as f32 * take.dt) / take.unit() } else { 0.0 };
+                let speed = if shakes { track.path / (window as f32 * run.dt) / run.unit() } else { 0.0 };
                 let [older, old] = track.earlier_shaking;
                 track.jitter = track.jitter.max(speed.min(old).min(older));
                 (track.earlier_shaking, track.window_start, track.path, track.turns) =

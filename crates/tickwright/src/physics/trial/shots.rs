@@ -5,8 +5,8 @@ use super::super::dim::{parry, rapier::prelude::*};
 use super::super::survey::collide;
 use super::super::tuning::thickness;
 use super::super::world::{collider_pose, is_live};
-use super::stress::unfailed;
-use super::{Overlaps, Take, Trial, length, padded, random_vector};
+use super::stress::without_failure;
+use super::{Overlaps, Trial, TrialRun, length, padded, random_vector};
 use crate::Policy;
 use crate::tuning::{Check, Provocation, StressTest, Verdict};
 
@@ -27,12 +27,12 @@ struct Shot {
 }
 
 pub(super) fn check(trial: &Trial, test: &StressTest, random: &mut fastrand::Rng) -> Check {
-    let start = trial.take();
+    let start = trial.start_run();
     let (mut fired, mut failed, mut deepest, mut first) = (0, 0, 0.0_f32, None);
     for target in targets(&start) {
         for speed in SPEEDS {
             let Some(shot) = (0..AIMS).find_map(|_| aim(&start, target, speed, random)) else { continue };
-            let Some((depth, passed, ticks)) = fire(trial.take(), target, &shot) else { continue };
+            let Some((depth, passed, ticks)) = fire(trial.start_run(), target, &shot) else { continue };
             fired += 1;
             deepest = deepest.max(depth);
             if passed || depth > test.max_overlap {
@@ -45,10 +45,10 @@ pub(super) fn check(trial: &Trial, test: &StressTest, random: &mut fastrand::Rng
         }
     }
     match first {
-        None if fired == 0 => unfailed("shots", Verdict::Skipped, "no solid collider is in the clear"),
+        None if fired == 0 => without_failure("shots", Verdict::Skipped, "no solid collider is in the clear"),
         None => {
             let observed = format!("{fired} shots were stopped, at most {} deep", length(deepest));
-            unfailed("shots", Verdict::Passed, observed)
+            without_failure("shots", Verdict::Passed, observed)
         }
         Some((fault, ticks, Shot { position, velocity, mass })) => Check {
             name: "shots",
@@ -66,9 +66,9 @@ pub(super) fn check(trial: &Trial, test: &StressTest, random: &mut fastrand::Rng
 }
 
 /// A half-space has no far side. Rapier's own step panics when a ball moves on voxels, which any ricochet may reach.
-fn targets(take: &Take) -> Vec<ColliderHandle> {
-    let world = take.view();
-    if take.ticker.settings().policy == Policy::Plain
+fn targets(run: &TrialRun) -> Vec<ColliderHandle> {
+    let world = run.view();
+    if run.ticker.settings().policy == Policy::Plain
         && world.colliders.iter_enabled().any(|(_, own)| own.shape().shape_type() == ShapeType::Voxels)
     {
         return Vec::new();
@@ -85,8 +85,8 @@ fn targets(take: &Take) -> Vec<ColliderHandle> {
 }
 
 /// A shot across the target's thinnest side that meets it in the first tick, if it starts in the clear.
-fn aim(take: &Take, target: ColliderHandle, speed: f32, random: &mut fastrand::Rng) -> Option<Shot> {
-    let (world, radius, speed) = (take.view(), RADIUS * take.unit(), speed * take.unit());
+fn aim(run: &TrialRun, target: ColliderHandle, speed: f32, random: &mut fastrand::Rng) -> Option<Shot> {
+    let (world, radius, speed) = (run.view(), RADIUS * run.unit(), speed * run.unit());
     let collider = &world.colliders[target];
     let body = world.body_of(collider);
     let (pose, bounds) = (collider_pose(collider, body), collider.shape().compute_local_aabb());
@@ -99,7 +99,7 @@ fn aim(take: &Take, target: ColliderHandle, speed: f32, random: &mut fastrand::R
     let hit = pose * ray.point_at(collider.shape().cast_local_ray(&ray, 2.0 * reach, true)?);
     let direction = pose.rotation * direction;
     // Beside a neighbour, only a start that is close to the target is clear.
-    let run_up = speed * take.dt * 0.5 * random.f32() * random.f32();
+    let run_up = speed * run.dt * 0.5 * random.f32() * random.f32();
     let position = hit - direction * (2.0 * radius + run_up);
     let (ball, place) = (Ball::new(radius), Pose::from_translation(position));
     let blocked = world.colliders.iter().filter(|(_, other)| !other.is_sensor()).any(|(_, other)| {
@@ -118,43 +118,42 @@ fn aim(take: &Take, target: ColliderHandle, speed: f32, random: &mut fastrand::R
 }
 
 /// The shot's deepest overlap, whether it passed through, and the tick of the worse. `None` if the two can't collide.
-fn fire(mut take: Take, target: ColliderHandle, shot: &Shot) -> Option<(f32, bool, u64)> {
-    let mut overlaps = Overlaps::new(&take);
+fn fire(mut run: TrialRun, target: ColliderHandle, shot: &Shot) -> Option<(f32, bool, u64)> {
+    let mut overlaps = Overlaps::new(&run);
     let body =
         RigidBodyBuilder::dynamic().translation(shot.position).linvel(shot.velocity).gravity_scale(0.0);
-    let (ball, collider) =
-        take.world.insert(body, ColliderBuilder::ball(RADIUS * take.unit()).mass(shot.mass));
-    if !collide(take.view(), take.game.hooks(), [target, collider]) {
+    let (ball, collider) = run.world.insert(body, ColliderBuilder::ball(RADIUS * run.unit()).mass(shot.mass));
+    if !collide(run.view(), run.game.hooks(), [target, collider]) {
         return None;
     }
-    let in_target = |take: &Take| {
-        let target = take.world.colliders.get(target)?;
-        let pose = collider_pose(target, take.view().body_of(target));
-        Some(pose.inverse_transform_point(take.world.bodies.get(ball)?.translation()))
+    let in_target = |run: &TrialRun| {
+        let target = run.world.colliders.get(target)?;
+        let pose = collider_pose(target, run.view().body_of(target));
+        Some(pose.inverse_transform_point(run.world.bodies.get(ball)?.translation()))
     };
     let mut worst = (0.0, false, 1);
     for _ in 0..TICKS {
-        take.play();
-        let Some(from) = in_target(&take) else { break };
-        let report = take.step();
-        let Some(to) = in_target(&take) else { break };
+        run.play();
+        let Some(from) = in_target(&run) else { break };
+        let report = run.step();
+        let Some(to) = in_target(&run) else { break };
         let own = overlaps
-            .measure(&take)
+            .measure(&run)
             .into_iter()
             .filter(|overlap| [overlap.a, overlap.b].iter().any(|side| side.collider == collider));
         let depth = own.map(|overlap| overlap.depth).fold(0.0, f32::max);
         if depth > worst.0 {
-            worst = (depth, false, take.ticks);
+            worst = (depth, false, run.ticks);
         }
-        let struck = &take.world.colliders[target];
+        let struck = &run.world.colliders[target];
         let felt =
             report.events().iter().any(|event| event.a.collider == collider || event.b.collider == collider);
         let unturned =
-            take.world.bodies[ball].linvel().normalize_or_zero().dot(shot.velocity.normalize()) > 0.9999;
+            run.world.bodies[ball].linvel().normalize_or_zero().dot(shot.velocity.normalize()) > 0.9999;
         let crossed = struck.shape().intersects_local_ray(&Ray::new(from, to - from), 1.0);
         // One that is still inside will show its depth, and one that Rapier's CCD stopped has yet to be turned.
         if !felt && unturned && crossed && depth == 0.0 && worst.0 == 0.0 {
-            return Some((depth, true, take.ticks));
+            return Some((depth, true, run.ticks));
         }
     }
     Some(worst)

@@ -1,7 +1,7 @@
 //! The stress test.
 
 use super::audit::Auditor;
-use super::{Overlaps, Stretches, Take, Trial, is_finite, length, pacing, shots, shoves};
+use super::{Overlaps, Stretches, Trial, TrialRun, is_finite, length, pacing, shots, shoves};
 use crate::Error;
 use crate::tuning::{Check, Provocation, StressTest, Verdict};
 
@@ -10,41 +10,41 @@ impl Trial {
     /// shoves its stacks and joints. Gives a line for each; the same ones for the same seed.
     pub fn stress(&self, test: &StressTest) -> Result<Vec<Check>, Error> {
         test.check()?;
-        let mut take = self.take().checked()?;
+        let mut run = self.start_run().checked()?;
         let mut random = fastrand::Rng::with_seed(test.seed);
-        let mut strain = Strain::new(&take, test);
-        let ticks = take.ticks_in(test.seconds).max(1);
+        let mut monitor = LimitMonitor::new(&run, test);
+        let ticks = run.ticks_in(test.seconds).max(1);
         let mut hashes = Vec::new();
-        let parts = pacing::PACES.len() + 4;
+        let parts = pacing::FRAME_PATTERNS.len() + 4;
         for tick in 0..ticks {
-            take.play();
-            strain.step(&mut take);
-            hashes.push(super::super::state_hash(&take.world.bodies));
-            self.tell_progress(tick as usize, parts * ticks as usize);
+            run.play();
+            monitor.step(&mut run);
+            hashes.push(super::super::state_hash(&run.world.bodies));
+            self.report_progress(tick as usize, parts * ticks as usize);
         }
-        let mut checks = vec![strain.check("as-it-is", String::new(), None)];
-        for (done, pace) in pacing::PACES.iter().enumerate() {
-            checks.push(pacing::check(self, pace, &hashes, &mut random));
-            self.tell_progress(done + 2, parts);
+        let mut checks = vec![monitor.check("as-it-is", String::new(), None)];
+        for (done, pattern) in pacing::FRAME_PATTERNS.iter().enumerate() {
+            checks.push(pacing::check(self, pattern, &hashes, &mut random));
+            self.report_progress(done + 2, parts);
         }
         checks.push(shots::check(self, test, &mut random));
-        self.tell_progress(parts - 2, parts);
+        self.report_progress(parts - 2, parts);
         // What fails with no shove is not blamed on one.
         let beyond = |limit: f32, as_it_is: f32| if as_it_is > limit { as_it_is * 1.25 } else { limit };
-        let for_shoves = (test.clone().max_overlap(beyond(test.max_overlap, strain.overlap)))
-            .max_stretch(beyond(test.max_stretch, strain.stretch));
+        let for_shoves = (test.clone().max_overlap(beyond(test.max_overlap, monitor.overlap)))
+            .max_stretch(beyond(test.max_stretch, monitor.stretch));
         checks.push(shoves::check(self, &for_shoves, &mut random));
-        self.tell_progress(parts, parts);
+        self.report_progress(parts, parts);
         Ok(checks)
     }
 }
 
-pub(super) fn unfailed(name: &'static str, verdict: Verdict, observed: impl Into<String>) -> Check {
+pub(super) fn without_failure(name: &'static str, verdict: Verdict, observed: impl Into<String>) -> Check {
     Check { name, verdict, observed: observed.into(), ticks: 0, provocation: None }
 }
 
 /// The worst that a run has come to.
-pub(super) struct Strain<'a> {
+pub(super) struct LimitMonitor<'a> {
     test: &'a StressTest,
     overlaps: Overlaps,
     stretches: Stretches,
@@ -55,41 +55,41 @@ pub(super) struct Strain<'a> {
     breach: Option<(f32, u64, String)>,
 }
 
-impl<'a> Strain<'a> {
-    pub(super) fn new(take: &Take, test: &'a StressTest) -> Self {
-        let (overlaps, stretches) = (Overlaps::new(take), Stretches::new(take));
-        let auditor = Auditor::new(take, &overlaps);
+impl<'a> LimitMonitor<'a> {
+    pub(super) fn new(run: &TrialRun, test: &'a StressTest) -> Self {
+        let (overlaps, stretches) = (Overlaps::new(run), Stretches::new(run));
+        let auditor = Auditor::new(run, &overlaps);
         Self { test, overlaps, stretches, auditor, overlap: 0.0, stretch: 0.0, breach: None }
     }
 
-    /// In place of the take's own `step`.
-    pub(super) fn step(&mut self, take: &mut Take) {
-        self.auditor.step(take);
-        let take = &*take;
+    /// In place of the run's own `step`.
+    pub(super) fn step(&mut self, run: &mut TrialRun) {
+        self.auditor.step(run);
+        let run = &*run;
         if self.breach.as_ref().is_none_or(|breach| breach.0 < f32::MAX)
-            && let Some((words, tick)) = self.auditor.fault(take)
+            && let Some((words, tick)) = self.auditor.fault(run)
         {
             self.breach = Some((f32::MAX, tick, words));
         }
         let mut note = |factor: f32, words: &dyn Fn() -> String| {
             if factor > self.breach.as_ref().map_or(1.0, |breach| breach.0) {
-                self.breach = Some((factor, take.ticks, words()));
+                self.breach = Some((factor, run.ticks, words()));
             }
         };
-        if !is_finite(take) {
+        if !is_finite(run) {
             note(f32::INFINITY, &|| "a body's numbers stopped being finite".into());
         }
-        if let Some(overlap) = self.overlaps.deepest(take) {
+        if let Some(overlap) = self.overlaps.deepest(run) {
             self.overlap = self.overlap.max(overlap.depth);
             note(overlap.depth / self.test.max_overlap, &|| {
-                let [a, b] = [overlap.a, overlap.b].map(|party| take.party_name(party));
+                let [a, b] = [overlap.a, overlap.b].map(|party| run.party_name(party));
                 format!("`{a}` and `{b}` overlap by {}", length(overlap.depth))
             });
         }
-        if let Some((bodies, gap)) = self.stretches.widest(take) {
+        if let Some((bodies, gap)) = self.stretches.widest(run) {
             self.stretch = self.stretch.max(gap);
             note(gap / self.test.max_stretch, &|| {
-                let [a, b] = bodies.map(|body| take.name(body));
+                let [a, b] = bodies.map(|body| run.name(body));
                 format!("the joint of `{a}` and `{b}` opens by {}", length(gap))
             });
         }
@@ -101,11 +101,11 @@ impl<'a> Strain<'a> {
                 let observed = format!("{lead}{words} in tick {ticks}");
                 Check { name, verdict: Verdict::Failed, observed, ticks: *ticks, provocation }
             }
-            None => unfailed(name, Verdict::Passed, held(self.overlap, self.stretch)),
+            None => without_failure(name, Verdict::Passed, describe_worst(self.overlap, self.stretch)),
         }
     }
 }
 
-pub(super) fn held(overlap: f32, stretch: f32) -> String {
+pub(super) fn describe_worst(overlap: f32, stretch: f32) -> String {
     format!("overlap at most {}, stretch at most {}", length(overlap), length(stretch))
 }

@@ -2,7 +2,7 @@
 
 use super::super::dim::rapier::prelude::RigidBodySet;
 use super::super::{History, Report, first_difference, state_hash};
-use super::{Take, Trial};
+use super::{Trial, TrialRun};
 use crate::Error;
 use crate::tuning::{Desync, SyncVerdict};
 
@@ -22,35 +22,35 @@ impl Trial {
     /// ```
     pub fn sync_test(&self, ticks: u64, depth: u32) -> Result<SyncVerdict, Error> {
         Error::check("depth", depth, (1..=600).contains(&depth), "from 1 to 600")?;
-        let mut take = self.take().checked()?;
-        let first = take.ticker.ticks();
+        let mut run = self.start_run().checked()?;
+        let first = run.ticker.ticks();
         let mut history = History::new(depth as usize + 1);
-        history.push(take.ticker.save(&mut take.world), (take.game.copy(), Report::default()));
+        history.push(run.ticker.save(&mut run.world), (run.game.copy(), Report::default()));
         let (mut rollbacks, mut desync) = (0, None);
         while rollbacks < ticks && desync.is_none() {
-            let report = take.tick();
+            let report = run.tick();
             let now = report.tick();
-            history.push(take.ticker.save(&mut take.world), (take.game.copy(), report));
+            history.push(run.ticker.save(&mut run.world), (run.game.copy(), report));
             let start = now.saturating_sub(depth.into()).max(first);
             let Some((snapshot, (game, _))) = history.get(start) else { break };
-            take.ticker.restore(&mut take.world, snapshot);
-            take.game = game.copy();
+            run.ticker.restore(&mut run.world, snapshot);
+            run.game = game.copy();
             rollbacks += 1;
             desync = (start + 1..=now).find_map(|tick| {
                 let (snapshot, (_, report)) = history.get(tick)?;
-                take.tick();
-                compare(&take, snapshot.bodies(), report, start)
+                run.tick();
+                compare(&run, snapshot.bodies(), report, start)
             });
-            self.tell_progress(rollbacks as usize, ticks as usize);
+            self.report_progress(rollbacks as usize, ticks as usize);
         }
-        Ok(SyncVerdict { rollbacks, hash: state_hash(&take.world.bodies), desync })
+        Ok(SyncVerdict { rollbacks, hash: state_hash(&run.world.bodies), desync })
     }
 }
 
-fn compare(take: &Take, bodies: &RigidBodySet, first: &Report, restored: u64) -> Option<Desync> {
-    let again = take.ticker.last_report();
-    let (body, field, values) = if let Some(difference) = first_difference(bodies, &take.world.bodies) {
-        (Some(take.name(difference.body)), difference.field, difference.values)
+fn compare(run: &TrialRun, bodies: &RigidBodySet, first: &Report, restored: u64) -> Option<Desync> {
+    let again = run.ticker.last_report();
+    let (body, field, values) = if let Some(difference) = first_difference(bodies, &run.world.bodies) {
+        (Some(run.name(difference.body)), difference.field, difference.values)
     } else if first.steps() != again.steps() {
         (None, "steps", [first, again].map(|report| report.steps().to_string()))
     } else {

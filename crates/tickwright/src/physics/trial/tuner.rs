@@ -2,7 +2,7 @@
 
 use super::super::Report;
 use super::super::dim::rapier::prelude::*;
-use super::{Hazards, Overlaps, Shaking, Stretches, Take, Trial, is_finite};
+use super::{Hazards, Overlaps, Shaking, Stretches, Trial, TrialRun, is_finite};
 use crate::clock::rate_of;
 use crate::tuning::{Candidate, Tuned, Tuner};
 use crate::{Error, Policy, Reason};
@@ -12,9 +12,9 @@ const ITERATIONS: [u32; 6] = [1, 2, 4, 8, 16, 32];
 /// What the rest of a step is taken to cost, in solver iterations.
 const OVERHEAD: u32 = 4;
 /// A `world_budget` that bounds nothing.
-const LIFTED: u32 = 1_000_000;
+const UNLIMITED_BUDGET: u32 = 1_000_000;
 /// A body that ends within this many metres of its start stood. Cheaper settings must not make it fall.
-const STANDS: f32 = 0.1;
+const MAX_STANDING_DRIFT: f32 = 0.1;
 
 struct Search<'a> {
     trial: &'a Trial,
@@ -39,11 +39,11 @@ impl Trial {
     /// Settings under which a body falls that stood before are refused. The policy stays as it is.
     pub fn tune(&self, tuner: &Tuner) -> Result<Tuned, Error> {
         tuner.check()?;
-        let take = self.take().checked()?;
+        let run = self.start_run().checked()?;
         let settings = self.ticker.settings();
         let own = Candidate {
-            hz: settings.hz.or(rate_of(take.dt)).unwrap_or(60.0),
-            solver_iterations: take.world.integration_parameters.num_solver_iterations as u32,
+            hz: settings.hz.or(rate_of(run.dt)).unwrap_or(60.0),
+            solver_iterations: run.world.integration_parameters.num_solver_iterations as u32,
             tolerance: settings.tolerance,
             budget: settings.budget,
             world_budget: Some(settings.world_budget),
@@ -67,7 +67,7 @@ impl Trial {
         grid.dedup();
         for (done, &(hz, solver_iterations)) in grid.iter().enumerate() {
             search.refine(Candidate { hz, solver_iterations, ..own })?;
-            self.tell_progress(done + 1, grid.len());
+            self.report_progress(done + 1, grid.len());
         }
         if let Some(best) = search.best.filter(|_| settings.policy == Policy::Local) {
             search.run(Candidate { budget: (best.budget / 4).max(1), ..best }, false)?;
@@ -89,7 +89,7 @@ impl Search<'_> {
             if outcome.capped && outcome.candidate.overlap > self.tuner.max_overlap && policy == Policy::Local
             {
                 let (budget, world_budget) =
-                    (candidate.budget.saturating_mul(8), candidate.world_budget.max(Some(LIFTED)));
+                    (candidate.budget.saturating_mul(8), candidate.world_budget.max(Some(UNLIMITED_BUDGET)));
                 let world_budget =
                     if outcome.past_world_budget { world_budget } else { candidate.world_budget };
                 outcome = self.run(Candidate { budget, world_budget, ..candidate }, false)?;
@@ -103,45 +103,45 @@ impl Search<'_> {
 
     fn run(&mut self, settings: Candidate, to_the_end: bool) -> Result<Outcome, Error> {
         self.tried += 1;
-        let mut take = self.trial.take();
-        take.ticker.set_settings(settings.apply_to(take.ticker.settings())?);
-        take.dt = take.ticker.dt(&mut take.world);
-        let (mut overlaps, stretches) = (Overlaps::new(&self.trial.take()), Stretches::new(&take));
+        let mut run = self.trial.start_run();
+        run.ticker.set_settings(settings.apply_to(run.ticker.settings())?);
+        run.dt = run.ticker.dt(&mut run.world);
+        let (mut overlaps, stretches) = (Overlaps::new(&self.trial.start_run()), Stretches::new(&run));
         let (mut shaking, mut hazards, mut capped) = (Shaking::default(), Hazards::default(), false);
-        let mut run =
+        let mut result =
             Candidate { overlap: 0.0, stretch: 0.0, jitter: 0.0, broke: false, work: 0, ..settings };
         let mut past_world_budget = false;
         let to_beat = self.best.map_or(u64::MAX, |best| best.work);
-        for _ in 0..take.ticks_in(self.tuner.seconds).max(1) {
-            take.play();
-            hazards.look(&take);
-            let report = take.step();
-            shaking.after_tick(&take);
+        for _ in 0..run.ticks_in(self.tuner.seconds).max(1) {
+            run.play();
+            hazards.scan(&run);
+            let report = run.step();
+            shaking.after_tick(&run);
             capped |= report.capped();
             past_world_budget |= report.reasons().any(|reason| reason == Reason::WorldBudget);
-            run.work += body_steps(&take, &report) * u64::from(run.solver_iterations + OVERHEAD);
-            run.overlap = run.overlap.max(overlaps.deepest(&take).map_or(0.0, |overlap| overlap.depth));
-            run.stretch = run.stretch.max(stretches.widest(&take).map_or(0.0, |(_, gap)| gap));
-            run.jitter = shaking.worst();
-            run.broke |= !is_finite(&take)
+            result.work += body_steps(&run, &report) * u64::from(result.solver_iterations + OVERHEAD);
+            result.overlap = result.overlap.max(overlaps.deepest(&run).map_or(0.0, |overlap| overlap.depth));
+            result.stretch = result.stretch.max(stretches.widest(&run).map_or(0.0, |(_, gap)| gap));
+            result.jitter = shaking.worst();
+            result.broke |= !is_finite(&run)
                 || hazards.worst.values().any(|pair| pair.passes && pair.opted_out.is_none());
-            run.meets_limits = !run.broke
-                && run.overlap <= self.tuner.max_overlap
-                && run.stretch <= self.tuner.max_stretch
-                && run.jitter <= self.tuner.max_jitter;
-            if !to_the_end && (!run.meets_limits || run.work >= to_beat) {
-                return Ok(Outcome { candidate: run, capped, past_world_budget, standing: Vec::new() });
+            result.meets_limits = !result.broke
+                && result.overlap <= self.tuner.max_overlap
+                && result.stretch <= self.tuner.max_stretch
+                && result.jitter <= self.tuner.max_jitter;
+            if !to_the_end && (!result.meets_limits || result.work >= to_beat) {
+                return Ok(Outcome { candidate: result, capped, past_world_budget, standing: Vec::new() });
             }
         }
         let within = |handle: RigidBodyHandle, metres: f32| {
             let start = self.trial.world.bodies[handle].translation();
-            take.world
+            run.world
                 .bodies
                 .get(handle)
-                .is_some_and(|body| body.translation().distance(start) < metres * take.unit())
+                .is_some_and(|body| body.translation().distance(start) < metres * run.unit())
         };
-        if !to_the_end && self.standing.iter().all(|&body| within(body, 2.0 * STANDS)) {
-            self.best = Some(run);
+        if !to_the_end && self.standing.iter().all(|&body| within(body, 2.0 * MAX_STANDING_DRIFT)) {
+            self.best = Some(result);
         }
         let standing = self
             .trial
@@ -149,13 +149,13 @@ impl Search<'_> {
             .bodies
             .iter()
             .map(|(body, _)| body)
-            .filter(|&body| within(body, STANDS))
+            .filter(|&body| within(body, MAX_STANDING_DRIFT))
             .collect();
-        Ok(Outcome { candidate: run, capped, past_world_budget, standing })
+        Ok(Outcome { candidate: result, capped, past_world_budget, standing })
     }
 }
 
-fn body_steps(take: &Take, report: &Report) -> u64 {
-    let (awake, steps) = (take.awake().count() as u64, u64::from(report.steps()));
+fn body_steps(run: &TrialRun, report: &Report) -> u64 {
+    let (awake, steps) = (run.awake().count() as u64, u64::from(report.steps()));
     if report.whole_world() { awake * steps } else { awake + report.grouped().len() as u64 * steps }
 }

@@ -1,11 +1,11 @@
 //! The settings that act on the world around a tick's steps, and the ways from names to Rapier's types.
 
-mod governor;
+mod limiter;
 
 use super::dim::rapier::prelude::*;
 use crate::{Layer, Material, Settings};
 
-pub(super) use governor::Governor;
+pub(super) use limiter::BodyLimiter;
 
 /// The world's own parameters, with those that the settings replace.
 pub(super) fn parameters(own: &IntegrationParameters, settings: &Settings) -> IntegrationParameters {

@@ -1,9 +1,9 @@
-//! Overlap and stretch, in metres. What a world starts with is its author's doing, and is told apart.
+//! Overlap and stretch, in metres. What a world starts with was put there by its author, and is measured separately.
 
 use super::super::dim::rapier::prelude::*;
 use super::super::overlap::visit_overlaps;
 use super::super::{Map, Overlap};
-use super::Take;
+use super::TrialRun;
 
 pub(crate) struct Overlaps {
     /// The pairs that started too deep, until they have come apart.
@@ -13,19 +13,19 @@ pub(crate) struct Overlaps {
 }
 
 impl Overlaps {
-    pub(crate) fn new(take: &Take) -> Self {
-        let allowed = take.world.integration_parameters.normalized_allowed_linear_error;
-        let limit = (2.0 * take.ticker.settings().tolerance).max(allowed + 0.01);
+    pub(crate) fn new(run: &TrialRun) -> Self {
+        let allowed = run.world.integration_parameters.normalized_allowed_linear_error;
+        let limit = (2.0 * run.ticker.settings().tolerance).max(allowed + 0.01);
         let mut overlaps = Self { from_start: Map::default(), limit };
-        let deep = overlaps.measure(take).into_iter().filter(|overlap| overlap.depth > limit);
+        let deep = overlaps.measure(run).into_iter().filter(|overlap| overlap.depth > limit);
         overlaps.from_start = deep.map(|overlap| (key(&overlap), overlap)).collect();
         overlaps
     }
 
-    pub(crate) fn measure(&mut self, take: &Take) -> Vec<Overlap> {
+    pub(crate) fn measure(&mut self, run: &TrialRun) -> Vec<Overlap> {
         let mut all = Vec::new();
-        visit_overlaps(take.view(), take.game.hooks(), |mut overlap| {
-            overlap.depth /= take.unit();
+        visit_overlaps(run.view(), run.game.hooks(), |mut overlap| {
+            overlap.depth /= run.unit();
             all.push(overlap);
         });
         let started = std::mem::take(&mut self.from_start);
@@ -37,8 +37,8 @@ impl Overlaps {
         all
     }
 
-    pub(crate) fn deepest(&mut self, take: &Take) -> Option<Overlap> {
-        self.measure(take).into_iter().max_by(|a, b| a.depth.total_cmp(&b.depth))
+    pub(crate) fn deepest(&mut self, run: &TrialRun) -> Option<Overlap> {
+        self.measure(run).into_iter().max_by(|a, b| a.depth.total_cmp(&b.depth))
     }
 }
 
@@ -54,29 +54,29 @@ pub(crate) struct Stretches {
 }
 
 impl Stretches {
-    pub(crate) fn new(take: &Take) -> Self {
-        let apart = take.world.impulse_joints.iter().filter(|(_, joint)| stretch(take, joint) > 0.005);
+    pub(crate) fn new(run: &TrialRun) -> Self {
+        let apart = run.world.impulse_joints.iter().filter(|(_, joint)| stretch(run, joint) > 0.005);
         Self { from_start: apart.map(|(handle, _)| (handle, ())).collect() }
     }
 
     pub(crate) fn measure<'a>(
         &'a self,
-        take: &'a Take,
+        run: &'a TrialRun,
     ) -> impl Iterator<Item = (ImpulseJointHandle, [RigidBodyHandle; 2], f32)> + 'a {
-        (take.world.impulse_joints.iter())
-            .filter(|(handle, _)| take.seconds() > CLOSING || !self.from_start.contains_key(handle))
-            .map(|(handle, joint)| (handle, [joint.body1(), joint.body2()], stretch(take, joint)))
+        (run.world.impulse_joints.iter())
+            .filter(|(handle, _)| run.seconds() > CLOSING || !self.from_start.contains_key(handle))
+            .map(|(handle, joint)| (handle, [joint.body1(), joint.body2()], stretch(run, joint)))
     }
 
-    pub(crate) fn widest(&self, take: &Take) -> Option<([RigidBodyHandle; 2], f32)> {
-        self.measure(take).map(|(_, bodies, gap)| (bodies, gap)).max_by(|a, b| a.1.total_cmp(&b.1))
+    pub(crate) fn widest(&self, run: &TrialRun) -> Option<([RigidBodyHandle; 2], f32)> {
+        self.measure(run).map(|(_, bodies, gap)| (bodies, gap)).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 }
 
 /// How far a joint's anchors are from where its locks and limits allow. One that was made soft has no stretch.
-fn stretch(take: &Take, joint: &ImpulseJoint) -> f32 {
+fn stretch(run: &TrialRun, joint: &ImpulseJoint) -> f32 {
     let data = &joint.data;
-    let [a, b] = [joint.body1(), joint.body2()].map(|body| &take.world.bodies[body]);
+    let [a, b] = [joint.body1(), joint.body2()].map(|body| &run.world.bodies[body]);
     let soft = data.softness.natural_frequency < GenericJoint::default().softness.natural_frequency;
     if soft || !(data.is_enabled() && a.is_enabled() && b.is_enabled() && (a.is_dynamic() || b.is_dynamic()))
     {
@@ -99,7 +99,7 @@ fn stretch(take: &Take, joint: &ImpulseJoint) -> f32 {
         }
     }
     let beyond = reach.map_or(0.0, |reach: f32| (f32::sqrt(coupled) - reach).max(0.0));
-    (squared + beyond * beyond).sqrt() / take.unit()
+    (squared + beyond * beyond).sqrt() / run.unit()
 }
 
 /// The longest side of the box around a body's colliders, in its own axes and the world's units.
@@ -112,7 +112,7 @@ pub(crate) fn size(world: &PhysicsWorld, body: &RigidBody) -> f32 {
 }
 
 /// Whether the last tick left every number finite. Rapier disables a body whose numbers are not.
-pub(crate) fn is_finite(take: &Take) -> bool {
-    take.ticker.last_report().not_finite().is_empty()
-        && take.awake().all(|(_, body)| body.position().is_finite() && body.linvel().is_finite())
+pub(crate) fn is_finite(run: &TrialRun) -> bool {
+    run.ticker.last_report().not_finite().is_empty()
+        && run.awake().all(|(_, body)| body.position().is_finite() && body.linvel().is_finite())
 }

@@ -6,8 +6,8 @@ use super::rapier::prelude::RigidBodyHandle;
 
 /// Bodies are known by their place, which is their order in a trace.
 #[derive(Clone, Default)]
-pub(super) struct Roster {
-    members: Vec<(String, Option<RigidBodyHandle>)>,
+pub(super) struct BodyNames {
+    bodies: Vec<(String, Option<RigidBodyHandle>)>,
     by_name: HashMap<String, usize>,
     /// Removed bodies stay, since events may name them.
     by_handle: HashMap<RigidBodyHandle, usize>,
@@ -15,23 +15,23 @@ pub(super) struct Roster {
     pub order: Option<Vec<usize>>,
 }
 
-impl Roster {
+impl BodyNames {
     /// The place of a name, which is added if it is new.
-    pub fn enrol(&mut self, name: &str) -> usize {
+    pub fn add_name(&mut self, name: &str) -> usize {
         self.index(name).unwrap_or_else(|| {
-            self.by_name.insert(name.to_owned(), self.members.len());
-            self.members.push((name.to_owned(), None));
-            self.members.len() - 1
+            self.by_name.insert(name.to_owned(), self.bodies.len());
+            self.bodies.push((name.to_owned(), None));
+            self.bodies.len() - 1
         })
     }
 
-    pub fn arrive(&mut self, body: usize, handle: RigidBodyHandle) {
-        self.members[body].1 = Some(handle);
+    pub fn set_handle(&mut self, body: usize, handle: RigidBodyHandle) {
+        self.bodies[body].1 = Some(handle);
         self.by_handle.insert(handle, body);
     }
 
-    pub fn leave(&mut self, body: usize) -> Option<RigidBodyHandle> {
-        self.members[body].1.take()
+    pub fn take_handle(&mut self, body: usize) -> Option<RigidBodyHandle> {
+        self.bodies[body].1.take()
     }
 
     pub fn index(&self, name: &str) -> Option<usize> {
@@ -43,17 +43,17 @@ impl Roster {
     }
 
     pub fn handle(&self, body: usize) -> Option<RigidBodyHandle> {
-        self.members[body].1
+        self.bodies[body].1
     }
 
     pub fn name(&self, body: RigidBodyHandle) -> Option<&str> {
-        Some(&self.members[self.place(body)?].0)
+        Some(&self.bodies[self.place(body)?].0)
     }
 
     pub fn all(&self) -> impl Iterator<Item = (&str, Option<RigidBodyHandle>)> {
-        let count = self.order.as_ref().map_or(self.members.len(), Vec::len);
+        let count = self.order.as_ref().map_or(self.bodies.len(), Vec::len);
         let places = (0..count).map(|place| self.order.as_ref().map_or(place, |order| order[place]));
-        places.map(|place| (self.members[place].0.as_str(), self.members[place].1))
+        places.map(|place| (self.bodies[place].0.as_str(), self.bodies[place].1))
     }
 
     pub fn present(&self) -> impl Iterator<Item = (&str, RigidBodyHandle)> {

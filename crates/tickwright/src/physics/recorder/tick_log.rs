@@ -7,33 +7,33 @@ use crate::recording::blocks::{self, Writer};
 use crate::recording::entry::Entry;
 
 /// The ticks in a block: what a recorder that is killed may lose.
-const BATCH: usize = 30;
+const TICKS_PER_BLOCK: usize = 30;
 /// How many ticks are held back once the game has saved a snapshot.
-const HELD: usize = 128;
+const HELD_TICKS: usize = 128;
 
 /// The entries of one tick.
-type Page = Arc<Vec<u8>>;
+type TickBytes = Arc<Vec<u8>>;
 
 #[derive(Clone)]
-pub(super) struct Pages {
+pub(super) struct TickLog {
     writer: Writer,
-    last_written: Page,
-    recent: VecDeque<Page>,
+    last_written: TickBytes,
+    recent: VecDeque<TickBytes>,
     current: Vec<u8>,
     held: usize,
 }
 
 #[derive(Clone)]
-pub(super) struct Bookmark {
-    last: Page,
+pub(super) struct LogPosition {
+    last: TickBytes,
     current: Vec<u8>,
 }
 
-impl Pages {
+impl TickLog {
     pub(super) fn new() -> Self {
         Self {
             writer: Writer::new(),
-            last_written: Page::default(),
+            last_written: TickBytes::default(),
             recent: VecDeque::new(),
             current: Vec::new(),
             held: 0,
@@ -45,22 +45,22 @@ impl Pages {
         blocks::push(&mut self.current, entry)
     }
 
-    pub(super) fn turn(&mut self) {
+    pub(super) fn end_tick(&mut self) {
         self.recent.push_back(Arc::new(std::mem::take(&mut self.current)));
-        if self.recent.len() >= self.held + BATCH {
-            self.close(BATCH);
+        if self.recent.len() >= self.held + TICKS_PER_BLOCK {
+            self.flush(TICKS_PER_BLOCK);
         }
     }
 
-    pub(super) fn close_all(&mut self) {
-        self.close(self.recent.len());
+    pub(super) fn flush_all(&mut self) {
+        self.flush(self.recent.len());
     }
 
-    fn close(&mut self, count: usize) {
+    fn flush(&mut self, count: usize) {
         let mut entries = Vec::new();
-        for page in self.recent.drain(..count) {
-            entries.extend_from_slice(&page);
-            self.last_written = page;
+        for tick in self.recent.drain(..count) {
+            entries.extend_from_slice(&tick);
+            self.last_written = tick;
         }
         self.writer.write(&entries);
     }
@@ -71,25 +71,25 @@ impl Pages {
 
     pub(super) fn finish(&mut self) -> Vec<u8> {
         self.write(&Entry::End);
-        self.turn();
-        self.close_all();
+        self.end_tick();
+        self.flush_all();
         self.take_bytes()
     }
 
-    pub(super) fn bookmark(&mut self) -> Bookmark {
-        self.held = HELD;
-        Bookmark {
+    pub(super) fn position(&mut self) -> LogPosition {
+        self.held = HELD_TICKS;
+        LogPosition {
             last: Arc::clone(self.recent.back().unwrap_or(&self.last_written)),
             current: self.current.clone(),
         }
     }
 
-    /// False, with nothing changed, if the bookmark's page is written or was itself taken back.
-    pub(super) fn rewind(&mut self, bookmark: &Bookmark) -> bool {
-        let mut pages = std::iter::once(&self.last_written).chain(&self.recent);
-        let Some(kept) = pages.position(|page| Arc::ptr_eq(page, &bookmark.last)) else { return false };
+    /// False, with nothing changed, if the position's tick is written or was itself taken back.
+    pub(super) fn rewind(&mut self, position: &LogPosition) -> bool {
+        let mut ticks = std::iter::once(&self.last_written).chain(&self.recent);
+        let Some(kept) = ticks.position(|tick| Arc::ptr_eq(tick, &position.last)) else { return false };
         self.recent.truncate(kept);
-        self.current.clone_from(&bookmark.current);
+        self.current.clone_from(&position.current);
         true
     }
 }

@@ -8,9 +8,9 @@ use crate::Settings;
 
 /// Holds only a buffer.
 #[derive(Clone, Default)]
-pub(crate) struct Governor(Vec<RigidBodyHandle>);
+pub(crate) struct BodyLimiter(Vec<RigidBodyHandle>);
 
-impl Governor {
+impl BodyLimiter {
     pub(crate) fn before_tick(&mut self, world: &mut WorldParts, settings: &Settings, overrides: &Overrides) {
         self.cap(world, settings, overrides);
         if settings.sleep_speed.is_none() && settings.sleep_time.is_none() {

@@ -12,21 +12,21 @@ use crate::Failure;
 use crate::looks::Looks;
 
 #[derive(Default)]
-pub(super) struct Cast {
+pub(super) struct RecordedFigures {
     pub owners: Vec<Owner>,
     pub places: HashMap<Owner, usize>,
     pub looks: Looks,
 }
 
-impl Cast {
+impl RecordedFigures {
     /// Makes the recorded changes with no ticks between them, which gives the same handles.
     pub fn of(recording: &Recording, ticks: u64) -> Result<Self, Failure> {
         let (mut replay, mut world, mut ticker) = Replay::start(recording)?;
-        let mut cast = Self::default();
+        let mut all_figures = Self::default();
         loop {
             for (handle, collider) in world.colliders.iter() {
                 let owner = Owner::new(collider.parent(), handle);
-                if cast.places.contains_key(&owner) || owner.pose(&world).is_none() {
+                if all_figures.places.contains_key(&owner) || owner.pose(&world).is_none() {
                     continue;
                 }
                 let (name, drawing) = match owner {
@@ -38,18 +38,18 @@ impl Cast {
                     ),
                     Owner::Loose(_) => (format!("collider{}", handle.into_raw_parts().0), Drawing::default()),
                 };
-                figures::add(&mut cast.looks, &world, owner, name, drawing);
-                cast.places.insert(owner, cast.owners.len());
-                cast.owners.push(owner);
+                figures::add(&mut all_figures.looks, &world, owner, name, drawing);
+                all_figures.places.insert(owner, all_figures.owners.len());
+                all_figures.owners.push(owner);
             }
             if replay.tick() >= ticks || !replay.prepare(&mut world, &mut ticker) {
-                return Ok(cast);
+                return Ok(all_figures);
             }
         }
     }
 }
 
-/// `BodySettings` tells its values only through serde.
+/// `BodySettings` exposes its values only through serde.
 fn drawing(ticker: &Ticker, body: RigidBodyHandle) -> Drawing {
     serde_json::from_value(serde_json::json!(ticker.body_settings(body))["drawing"].take())
         .unwrap_or_default()

@@ -7,7 +7,7 @@ use tickwright_scene::{BuiltIn, Scene};
 use crate::clock::Clock;
 use crate::run::Run;
 use crate::source::Files;
-use crate::tweaks::{InForce, Tweaks};
+use crate::tweaks::{EffectiveSettings, Tweaks};
 use crate::{Failure, dim2, dim3};
 
 #[derive(Deserialize)]
@@ -43,13 +43,13 @@ enum Request {
 }
 
 #[derive(Default)]
-pub struct Desk {
+pub struct Session {
     files: Files,
     open: Option<Box<dyn Run>>,
     clock: Clock,
 }
 
-impl Desk {
+impl Session {
     /// Gives the reply as JSON, and adds its bulk to `numbers`.
     pub fn answer(
         &mut self,
@@ -92,7 +92,7 @@ impl Desk {
             "scripted": scripted,
             "bodies": run.figures(),
             "last": run.last(),
-            "settings": InForce::of(&bare.settings),
+            "settings": EffectiveSettings::of(&bare.settings),
             "settingsToml": bare.to_toml(),
             "warnings": warnings,
         }))

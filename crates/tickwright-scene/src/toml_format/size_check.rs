@@ -11,16 +11,16 @@ const LISTS: [(&str, Limit); 3] =
 
 pub(crate) fn check(text: &str) -> Result<(), Error> {
     limits::size(text.len() as u64, limits::TOML_BYTES)?;
-    let mut census = Census::default();
+    let mut counts = Counts::default();
     Source::new(text).lex().try_for_each(|token| {
         let span = token.span();
-        let counted = census.count(token.kind(), &text[span.start()..span.end()]);
+        let counted = counts.count(token.kind(), &text[span.start()..span.end()]);
         counted.map_err(|error| error.on_line(text::line_at(text.as_bytes(), span.start())))
     })
 }
 
 #[derive(Default)]
-struct Census {
+struct Counts {
     depth: u64,
     values: u64,
     items: [u64; LISTS.len()],
@@ -31,7 +31,7 @@ struct Census {
     list: Option<usize>,
 }
 
-impl Census {
+impl Counts {
     fn count(&mut self, kind: TokenKind, text: &str) -> Result<(), Error> {
         match kind {
             Newline if self.depth == 0 => (self.keys, self.assigns, self.list) = (0, false, None),

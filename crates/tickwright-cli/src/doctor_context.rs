@@ -4,22 +4,22 @@ use std::sync::Mutex;
 
 use tickwright_scene::{Scene, Trial};
 
-use crate::arguments::Patient;
+use crate::arguments::CheckOptions;
 use crate::failure::Failure;
 use crate::progress::Progress;
 use crate::summary;
 
 const MAX_SECONDS: f64 = 3600.0;
 
-pub struct Case<'a> {
-    pub arguments: &'a Patient,
+pub struct DoctorContext<'a> {
+    pub arguments: &'a CheckOptions,
     pub scene: Scene,
     pub seconds: f64,
 }
 
-impl<'a> Case<'a> {
+impl<'a> DoctorContext<'a> {
     /// Without `usual_seconds`, a run is as long as the scene unless the user says otherwise.
-    pub fn open(arguments: &'a Patient, usual_seconds: Option<f64>) -> Result<Self, Failure> {
+    pub fn open(arguments: &'a CheckOptions, usual_seconds: Option<f64>) -> Result<Self, Failure> {
         let mut scene = crate::open_scene(&arguments.scene, &arguments.access)?;
         let settings = &mut scene.settings;
         settings.policy = arguments.policy.unwrap_or(settings.policy);
@@ -45,7 +45,7 @@ impl<'a> Case<'a> {
     }
 
     /// Runs a check, with a bar if it takes long.
-    pub fn try_out<T>(
+    pub fn run_trial<T>(
         &self,
         label: &str,
         check: impl FnOnce(&Trial) -> Result<T, tickwright_scene::Error>,
