@@ -35,6 +35,8 @@ mod gltf_format;
 mod hull;
 mod limits;
 mod load;
+mod loaded;
+mod scene;
 mod simulation;
 mod spelling;
 mod state;
@@ -48,7 +50,8 @@ pub use description::{
     Part, Rotation, Scene, SceneSettings, Shape, Vector,
 };
 pub use error::Error;
-pub use load::{Loaded, Loader, load, load_bytes};
+pub use load::{Loader, load, load_bytes};
+pub use loaded::Loaded;
 pub use simulation::Simulation;
 pub use state::{BodyState, Divergence, DrawnBody, NamedEvent, NamedOverlap, Numbers, State};
 pub use trial::Trial;

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::policy::STEP_LIMIT;
+use crate::stored::stored;
 
 /// What a body is kept solid against. A pair is kept solid only if both of its bodies allow it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -40,7 +41,7 @@ pub enum Drawing {
 /// let window = BodySettings::default().breaks_at(500.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "crate::stored::StoredBody", into = "crate::stored::StoredBody")]
+#[serde(try_from = "StoredBody", into = "StoredBody")]
 #[must_use]
 pub struct BodySettings {
     pub(crate) ccd: Ccd,
@@ -144,4 +145,24 @@ impl BodySettings {
 
 pub(crate) fn check_min_steps(steps: u32) -> Result<(), Error> {
     Error::check("min_steps", steps, (1..=STEP_LIMIT).contains(&steps), "from 1 to 1024")
+}
+
+stored! {
+    StoredBody of BodySettings {
+        ccd: Ccd,
+        drawing: Drawing,
+        min_steps: u32,
+        ends_at_first_hit: bool,
+        max_speed: Option<f32>,
+        max_spin: Option<f32>,
+    }
+    // JSON has no infinity.
+    breaks_at: Option<f32> = (
+        |impulse: f32| (impulse != f32::INFINITY).then_some(impulse),
+        |impulse: Option<f32>| Ok::<_, Error>(impulse.unwrap_or(f32::INFINITY))
+    ),
+    since format 2 {
+        important: bool,
+    }
+    |settings: BodySettings| settings.check().map(|()| settings)
 }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::rule::Rule;
+
 /// Why a setting or an argument was refused. Nothing has changed when one is returned.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -16,7 +18,7 @@ pub enum Error {
     },
     /// The text names no [`Policy`](crate::Policy).
     UnknownPolicy(String),
-    /// The text names no [`Rule`](crate::tuning::Rule) of the doctor.
+    /// The text names no [`Rule`] of the doctor.
     UnknownRule(String),
     /// No layer has this name.
     UnknownLayer(String),
@@ -69,7 +71,7 @@ impl fmt::Display for Error {
                 "{text:?} is not a policy: use plain, fixed:N (N from 1 to 1024), uniform, adaptive or local"
             ),
             Self::UnknownRule(text) => {
-                let names: Vec<_> = crate::tuning::Rule::all().map(crate::tuning::Rule::name).collect();
+                let names: Vec<_> = Rule::all().map(Rule::name).collect();
                 write!(f, "{text:?} is not a rule: use one of {}", names.join(", "))
             }
             Self::UnknownLayer(name) => write!(f, "no layer is named {name:?}"),

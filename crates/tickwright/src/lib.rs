@@ -50,6 +50,7 @@ mod policy;
 mod reason;
 #[cfg(feature = "recording")]
 mod recording;
+mod rule;
 mod settings;
 mod stored;
 mod threads;

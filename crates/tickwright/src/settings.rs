@@ -1,4 +1,5 @@
 use crate::policy::STEP_LIMIT;
+use crate::stored::stored;
 use crate::{Error, Policy};
 
 /// A ticker's settings, known to be valid. Each is described on [`SettingsBuilder`].
@@ -12,7 +13,7 @@ use crate::{Error, Policy};
 ///
 /// They load and save with serde, under the builder's names. Loading checks them as the builder does.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(try_from = "crate::stored::StoredSettings", into = "crate::stored::StoredSettings")]
+#[serde(try_from = "StoredSettings", into = "StoredSettings")]
 pub struct Settings {
     pub(crate) hz: Option<f64>,
     pub(crate) max_ticks_per_frame: u32,
@@ -281,4 +282,30 @@ impl SettingsBuilder {
         Error::above_zero("sleep_time", settings.sleep_time)?;
         Ok(settings)
     }
+}
+
+stored! {
+    StoredSettings of Settings {
+        hz: Option<f64>,
+        max_ticks_per_frame: u32,
+        tolerance: f32,
+        max_steps: u32,
+        budget: u32,
+        uniform_travel: f32,
+        uniform_max_steps: u32,
+        events: bool,
+        solver_iterations: Option<u32>,
+        prediction_distance: Option<f32>,
+        allowed_overlap: Option<f32>,
+        max_speed: Option<f32>,
+        max_spin: Option<f32>,
+        sleep_speed: Option<f32>,
+        sleep_time: Option<f32>,
+    }
+    policy: String = (|policy: Policy| policy.to_string(), |text: String| text.parse()),
+    since format 2 {
+        world_budget: u32,
+        important_layers: u32,
+    }
+    |settings: Settings| settings.to_builder().build()
 }

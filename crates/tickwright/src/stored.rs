@@ -1,11 +1,6 @@
 //! Settings as serde stores them. A key that is left out has its default, and an unknown key is an error.
 
-use std::fmt;
-
-use serde::de::{MapAccess, SeqAccess, Visitor, value::MapAccessDeserializer};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::{BodySettings, Ccd, Drawing, Error, Settings};
+use crate::Error;
 
 /// Refuses a format that is later than the `latest` of its kind.
 pub(crate) fn check_format(format: u32, latest: u32) -> Result<(), Error> {
@@ -23,7 +18,7 @@ macro_rules! stored {
         since format 2 { $($added:ident: $added_kind:ty,)* }
         $check:expr
     ) => {
-        #[derive(Serialize, Deserialize)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         #[serde(remote = "Self", default, deny_unknown_fields)]
         pub(crate) struct $stored {
             format: u32,
@@ -35,32 +30,32 @@ macro_rules! stored {
             )*
         }
 
-        impl Serialize for $stored {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        impl serde::Serialize for $stored {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 Self::serialize(self, serializer)
             }
         }
 
-        impl<'a> Deserialize<'a> for $stored {
-            fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        impl<'a> serde::Deserialize<'a> for $stored {
+            fn deserialize<D: serde::Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
                 const KEYS: &[&str] = &["format", stringify!($odd), $(stringify!($field),)* $(stringify!($added),)*];
                 deserializer.deserialize_struct(stringify!($stored), KEYS, Self::default())
             }
         }
 
         /// Reads over the defaults.
-        impl<'a> Visitor<'a> for $stored {
+        impl<'a> serde::de::Visitor<'a> for $stored {
             type Value = Self;
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.write_str(stringify!($live))
             }
 
-            fn visit_map<M: MapAccess<'a>>(self, map: M) -> Result<Self, M::Error> {
-                Self::deserialize(MapAccessDeserializer::new(map))
+            fn visit_map<M: serde::de::MapAccess<'a>>(self, map: M) -> Result<Self, M::Error> {
+                Self::deserialize(serde::de::value::MapAccessDeserializer::new(map))
             }
 
-            fn visit_seq<S: SeqAccess<'a>>(self, mut values: S) -> Result<Self, S::Error> {
+            fn visit_seq<S: serde::de::SeqAccess<'a>>(self, mut values: S) -> Result<Self, S::Error> {
                 let format = values.next_element()?.unwrap_or(self.format);
                 Ok(Self {
                     format,
@@ -90,10 +85,10 @@ macro_rules! stored {
         }
 
         impl TryFrom<$stored> for $live {
-            type Error = Error;
+            type Error = $crate::Error;
 
-            fn try_from(stored: $stored) -> Result<Self, Error> {
-                check_format(stored.format, 2)?;
+            fn try_from(stored: $stored) -> Result<Self, $crate::Error> {
+                $crate::stored::check_format(stored.format, 2)?;
                 $(let $added = stored.$added.unwrap_or(Self::default().$added);)*
                 $check(Self { $odd: $load(stored.$odd)?, $($field: stored.$field,)* $($added,)* })
             }
@@ -101,48 +96,4 @@ macro_rules! stored {
     };
 }
 
-stored! {
-    StoredSettings of Settings {
-        hz: Option<f64>,
-        max_ticks_per_frame: u32,
-        tolerance: f32,
-        max_steps: u32,
-        budget: u32,
-        uniform_travel: f32,
-        uniform_max_steps: u32,
-        events: bool,
-        solver_iterations: Option<u32>,
-        prediction_distance: Option<f32>,
-        allowed_overlap: Option<f32>,
-        max_speed: Option<f32>,
-        max_spin: Option<f32>,
-        sleep_speed: Option<f32>,
-        sleep_time: Option<f32>,
-    }
-    policy: String = (|policy: crate::Policy| policy.to_string(), |text: String| text.parse()),
-    since format 2 {
-        world_budget: u32,
-        important_layers: u32,
-    }
-    |settings: Settings| settings.to_builder().build()
-}
-
-stored! {
-    StoredBody of BodySettings {
-        ccd: Ccd,
-        drawing: Drawing,
-        min_steps: u32,
-        ends_at_first_hit: bool,
-        max_speed: Option<f32>,
-        max_spin: Option<f32>,
-    }
-    // JSON has no infinity.
-    breaks_at: Option<f32> = (
-        |impulse: f32| (impulse != f32::INFINITY).then_some(impulse),
-        |impulse: Option<f32>| Ok::<_, Error>(impulse.unwrap_or(f32::INFINITY))
-    ),
-    since format 2 {
-        important: bool,
-    }
-    |settings: BodySettings| settings.check().map(|()| settings)
-}
+pub(crate) use stored;

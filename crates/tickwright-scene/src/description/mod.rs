@@ -12,12 +12,6 @@ pub use joint::{Joint, JointKind, Limit, Motor};
 pub use settings::{Dimensions, SceneSettings};
 pub use shape::{Mesh, Shape};
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::Path;
-
-use crate::{Error, check, files, toml_format};
-
 /// `[x, y, z]`, with y up. In two dimensions z is zero, and spins and torques lie along z.
 pub type Vector = [f32; 3];
 
@@ -37,42 +31,6 @@ pub struct Scene {
     pub joints: Vec<Joint>,
     /// The script. Actions of the same tick are applied in this order.
     pub actions: Vec<Action>,
-}
-
-impl Scene {
-    /// A JSON Schema of the TOML format, for editors.
-    pub const JSON_SCHEMA: &str = include_str!("../../scene.schema.json");
-
-    /// A scene of these bodies, with the default settings.
-    pub fn new(bodies: impl IntoIterator<Item = Body>) -> Self {
-        Self { bodies: bodies.into_iter().collect(), ..Self::default() }
-    }
-
-    /// Reads and checks a scene in the TOML format.
-    pub fn from_toml(text: &str) -> Result<Self, Error> {
-        toml_format::read(text)
-    }
-
-    /// The scene in the TOML format, without the keys that have their defaults.
-    pub fn to_toml(&self) -> String {
-        toml_format::write(self)
-    }
-
-    /// Writes the scene as a TOML file, whole or not at all. One that would be over a limit of that format is refused.
-    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let (path, text) = (path.as_ref(), self.to_toml());
-        toml_format::size_check::check(&text)
-            .map_err(|error| io::Error::new(io::ErrorKind::FileTooLarge, error))?;
-        let mut draft =
-            tempfile::Builder::new().make_in(files::folder_of(path), |draft| File::create_new(draft))?;
-        draft.write_all(text.as_bytes())?;
-        draft.persist(path).map(drop).map_err(|refusal| refusal.error)
-    }
-
-    /// Finds the first value out of its range, or name that stands for nothing. Building a world does too.
-    pub fn check(&self) -> Result<(), Error> {
-        check::scene(self).map_err(|fault| Error::new(fault.cause))
-    }
 }
 
 /// A named set of parts. A pair collides only if each of the two lists a layer of the other.

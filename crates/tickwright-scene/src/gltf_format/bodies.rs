@@ -1,12 +1,14 @@
 //! Nodes with motions, colliders and triggers as bodies and their parts.
 
 use super::document::Document;
-use super::frame::Frame;
+use super::frame::{Frame, nearly_equal};
 use super::physics::{Material, Volume};
 use super::shapes::Shapes;
 use super::tree::Tree;
-use super::{Warnings, item, materials, motion};
+use super::{Warnings, item, motion};
 use crate::{Body, BodyKind, Error, Part, Shape};
+
+const DEFAULT_FRICTION: f32 = 0.6;
 
 pub(super) struct Bodies {
     pub list: Vec<Body>,
@@ -132,7 +134,7 @@ impl Reader<'_, '_> {
             .physics_material
             .map(|index| item(&definitions.physics_materials, index, "physics material"));
         let material = material.transpose()?.copied().unwrap_or_default();
-        materials::apply(&material, &mut part, node, self.warnings);
+        apply_material(&material, &mut part, node, self.warnings);
         let filter = volume.collision_filter;
         filter.map(|index| item(&definitions.collision_filters, index, "collision filter")).transpose()?;
 
@@ -149,4 +151,16 @@ impl Reader<'_, '_> {
             }
         }
     }
+}
+
+fn apply_material(material: &Material, part: &mut Part, node: usize, warnings: &mut Warnings) {
+    let sliding = material.dynamic_friction.unwrap_or(DEFAULT_FRICTION);
+    let resting = material.static_friction.unwrap_or(DEFAULT_FRICTION);
+    if !nearly_equal(sliding, resting) {
+        let cause =
+            format!("Rapier has one friction, so the dynamic {sliding} is used for the static {resting} too");
+        warnings.add(node, cause);
+    }
+    part.friction = sliding;
+    part.restitution = material.restitution;
 }

@@ -5,11 +5,10 @@ use std::borrow::Cow;
 
 use gltf::json;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::census;
 use super::physics::{Definitions, ImplicitShapes, NodePhysics};
-use crate::{Error, text};
+use crate::{Error, limits, text};
 
 type Chunk<'a> = Cow<'a, [u8]>;
 
@@ -142,7 +141,7 @@ impl Document {
     fn from_json(bytes: &[u8]) -> Result<Self, Error> {
         // Some exporters pad the chunk with zeros instead of spaces.
         let json = text::decode(bytes)?.trim_end_matches('\0');
-        census::check(json)?;
+        check_size(json)?;
         parse_json(json)
     }
 
@@ -171,7 +170,19 @@ impl Document {
     }
 }
 
-pub(super) fn parse_json<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NodeCount {
+    nodes: Vec<IgnoredAny>,
+}
+
+/// Holds a file's JSON to the limits, before any of it is kept.
+fn check_size(json: &str) -> Result<(), Error> {
+    limits::GLTF_OBJECTS.check(json.bytes().filter(|&byte| byte == b'{').count() as u64)?;
+    limits::GLTF_NODES.check(parse_json::<NodeCount>(json)?.nodes.len() as u64)
+}
+
+fn parse_json<T: DeserializeOwned>(json: &str) -> Result<T, Error> {
     let mut parser = serde_json::Deserializer::from_str(json);
     let invalid =
         |cause: &dyn std::fmt::Display, line| Error::new(format!("not valid glTF: {cause}")).on_line(line);

@@ -9,21 +9,8 @@ use super::frame::nearly_equal;
 use super::physics::{Material, Mode};
 use crate::{BodyKind, Combine, Part};
 
-const DEFAULT_FRICTION: f32 = 0.6;
 /// Each class is compared with every other, so there is a limit to how many are.
 const MAX_CLASSES: usize = 2000;
-
-pub(super) fn apply(material: &Material, part: &mut Part, node: usize, warnings: &mut Warnings) {
-    let sliding = material.dynamic_friction.unwrap_or(DEFAULT_FRICTION);
-    let resting = material.static_friction.unwrap_or(DEFAULT_FRICTION);
-    if !nearly_equal(sliding, resting) {
-        let cause =
-            format!("Rapier has one friction, so the dynamic {sliding} is used for the static {resting} too");
-        warnings.add(node, cause);
-    }
-    part.friction = sliding;
-    part.restitution = material.restitution;
-}
 
 pub(super) fn settle_combine_modes(bodies: &mut Bodies, warnings: &mut Warnings) {
     settle("friction", bodies, warnings, |part, material| {

@@ -4,7 +4,6 @@ mod accessors;
 mod animation;
 mod bodies;
 mod buffers;
-mod census;
 mod document;
 mod filters;
 mod frame;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::bodies::set_forces;
+use super::body_templates::{BodyTemplates, Spawned};
 use super::rapier::prelude::{PhysicsWorld, Pose, RigidBody};
 use super::space;
-use super::templates::{BodyTemplates, Spawned};
 use crate::{Action, Change, Rotation, Scene, Vector};
 
 #[derive(Clone)]

@@ -3,10 +3,9 @@
 use rapier2d::parry::shape::{ConvexPolygon, HeightField, SharedShape, TypedShape};
 use rapier2d::prelude::Vector;
 
-use super::physics::recorder::numbers::{triple, vector};
-use super::physics::recorder::shapes::rounded;
-use crate::recording::entry::Real;
+use super::physics::recorder::numbers::{rounded, triple, vector};
 use crate::recording::shape::{Convex, Shape};
+use crate::recording::values::Real;
 
 pub(super) fn describe_convex(shape: TypedShape) -> Option<(Convex, Option<f32>)> {
     let polygon = |own: &ConvexPolygon| Convex::Polygon(own.points().iter().copied().map(triple).collect());

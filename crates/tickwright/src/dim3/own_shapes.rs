@@ -7,10 +7,9 @@ use rapier3d::parry::shape::{
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::Vector;
 
-use super::physics::recorder::numbers::triple;
-use super::physics::recorder::shapes::rounded;
-use crate::recording::entry::Real;
+use super::physics::recorder::numbers::{rounded, triple};
 use crate::recording::shape::{Convex, Polyhedron, Shape};
+use crate::recording::values::Real;
 use crate::wire;
 
 pub(super) fn describe_convex(shape: TypedShape) -> Option<(Convex, Option<f32>)> {

@@ -8,30 +8,10 @@ use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::shape::Shape;
-
-/// A float that is compared by its bits.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Real(pub(crate) f32);
-
-impl PartialEq for Real {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.to_bits() == other.0.to_bits()
-    }
-}
-
-pub(crate) type Triple = [Real; 3];
-
-/// The index and generation of a handle in the recorded game.
-pub(crate) type Id = (u32, u32);
+use super::values::{Id, Place, Real, Triple};
 
 /// The fields of one thing that changed. No thing has more, so a file can't ask for more memory.
 pub(crate) type Fields<T> = Box<ArrayVec<T, 24>>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Place {
-    pub(crate) position: Triple,
-    pub(crate) rotation: [Real; 4],
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Mass {

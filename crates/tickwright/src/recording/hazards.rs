@@ -2,10 +2,14 @@
 //!
 //! Numbers that are not finite pass: a game can have those, and the body is disabled.
 
-use super::entry::{BodyField, ColliderField, Entry, JointField, Place, Real, WorldField};
+use super::entry::{BodyField, ColliderField, Entry, JointField, WorldField};
 use super::shape::Shape;
-use super::summary::require;
+use super::values::{Place, Real};
 use crate::policy::STEP_LIMIT;
+
+pub(super) fn require(holds: bool, fault: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault.to_owned()) }
+}
 
 pub(super) fn check(entry: &Entry, dimensions: u8) -> Result<(), String> {
     match entry {

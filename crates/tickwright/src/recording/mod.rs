@@ -5,6 +5,7 @@ pub(crate) mod entry;
 mod hazards;
 pub(crate) mod shape;
 mod summary;
+pub(crate) mod values;
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,8 +13,9 @@ use std::sync::Arc;
 use crate::version::{ENGINE, LIBRARY};
 use crate::{Error, wire};
 use blocks::Block;
-use entry::{Entry, Id};
+use entry::Entry;
 use summary::Summary;
+use values::Id;
 
 fn refusal(cause: impl Into<String>) -> Error {
     Error::Unreadable { what: "recording", cause: cause.into() }
@@ -166,8 +168,9 @@ impl Iterator for Cursor {
 
 #[cfg(test)]
 mod tests {
-    use super::entry::{BodyField, ColliderField, Fields, JointField, Place, Real, WorldField};
+    use super::entry::{BodyField, ColliderField, Fields, JointField, WorldField};
     use super::shape::Shape;
+    use super::values::{Place, Real};
     use super::*;
 
     fn file(engine: &str, more: Option<Entry>) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Id, Place, Real, Triple};
+use super::values::{Id, Place, Real, Triple};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Shape {

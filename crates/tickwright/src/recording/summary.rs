@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::entry::{Entry, Id};
-use super::hazards;
+use super::entry::Entry;
+use super::hazards::{self, require};
+use super::values::Id;
 use crate::body_settings::check_min_steps;
 use crate::{BodySettings, Settings};
 
@@ -30,10 +31,6 @@ pub(super) struct Summary {
     /// The bodies and colliders that are there now.
     present: [HashSet<Id>; 2],
     joints: HashSet<Id>,
-}
-
-pub(super) fn require(holds: bool, fault: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(fault.to_owned()) }
 }
 
 impl Summary {

@@ -8,8 +8,9 @@ mod stress;
 mod sync_test;
 mod tuner;
 
+pub use crate::rule::Rule;
 pub use audit::{Audit, EnergyGain, Leak};
-pub use finding::{Doctor, Finding, Rule, Severity};
+pub use finding::{Doctor, Finding, Severity};
 pub use profile::{Cause, Profile};
 pub use stress::{Check, Provocation, StressTest, Verdict};
 pub use sync_test::{Desync, SyncVerdict};

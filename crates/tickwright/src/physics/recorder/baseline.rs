@@ -9,8 +9,9 @@ use super::numbers::{self, changed};
 use super::order::{self, Change};
 use super::world::WorldParts;
 use super::{Map, bodies, colliders, joints, parameters, shapes};
-use crate::recording::entry::{Entry, Id, JointField, Mass, WorldField};
+use crate::recording::entry::{Entry, JointField, Mass, WorldField};
 use crate::recording::shape::Shape;
+use crate::recording::values::Id;
 
 #[derive(Clone, Default)]
 pub(super) struct Baseline {

@@ -2,7 +2,8 @@
 
 use super::dim::{self, rapier::prelude::*};
 use super::numbers::{self, patch, place, pose, spin, spin_triple, triple, vector};
-use crate::recording::entry::{AddedMass, BodyField, BodyKind, Real};
+use crate::recording::entry::{AddedMass, BodyField, BodyKind};
+use crate::recording::values::Real;
 
 pub(super) type Description = [BodyField; 19];
 

@@ -4,7 +4,7 @@
 //! fallback: if one can't be read, there is no recording.
 
 use super::world::WorldParts;
-use crate::recording::entry::Id;
+use crate::recording::values::Id;
 use crate::version::ENGINE;
 use crate::{Error, peek};
 

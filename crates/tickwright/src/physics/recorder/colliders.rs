@@ -2,7 +2,8 @@
 
 use super::dim::rapier::prelude::*;
 use super::numbers::{self, place, pose};
-use crate::recording::entry::{ColliderField, Combine, Groups, Real};
+use crate::recording::entry::{ColliderField, Combine, Groups};
+use crate::recording::values::Real;
 
 pub(super) type Description = [ColliderField; 12];
 

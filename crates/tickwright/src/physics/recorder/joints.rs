@@ -2,7 +2,8 @@
 
 use super::dim::rapier::prelude::*;
 use super::numbers::{place, pose};
-use crate::recording::entry::{JointField, Real};
+use crate::recording::entry::JointField;
+use crate::recording::values::Real;
 
 pub(super) fn describe(joint: &GenericJoint) -> Vec<JointField> {
     let masks = [joint.locked_axes, joint.limit_axes, joint.motor_axes, joint.coupled_axes];

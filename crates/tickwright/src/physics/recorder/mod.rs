@@ -8,7 +8,7 @@ pub(super) mod joints;
 pub(crate) mod numbers;
 mod order;
 pub(super) mod parameters;
-pub(crate) mod shapes;
+pub(super) mod shapes;
 mod tick_log;
 
 use std::fmt;

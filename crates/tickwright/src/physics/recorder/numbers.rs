@@ -1,9 +1,11 @@
-//! Rapier's vectors, poses, masses and handles, to and from a recording's.
+//! Rapier's vectors, poses, masses and rounded shapes, to and from a recording's.
 
 use std::mem::discriminant;
 
+use super::dim::parry::shape as parry;
 use super::dim::{self, rapier::prelude::*};
-use crate::recording::entry::{Fields, Mass, Place, Real, Triple};
+use crate::recording::entry::{Fields, Mass};
+use crate::recording::values::{Place, Real, Triple};
 
 pub(crate) fn padded<const N: usize>(numbers: &[f32]) -> [Real; N] {
     std::array::from_fn(|place| Real(numbers.get(place).copied().unwrap_or(0.0)))
@@ -48,6 +50,16 @@ pub(crate) fn mass_properties(mass: Mass) -> MassProperties {
     properties.inv_mass = mass.inverse_mass.0;
     properties.inv_principal_inertia = spin(mass.inverse_inertia);
     properties
+}
+
+pub(crate) fn rounded<S: parry::Shape>(inner_shape: S, radius: Option<f32>) -> SharedShape
+where
+    RoundShape<S>: parry::Shape,
+{
+    match radius {
+        Some(border_radius) => SharedShape::new(RoundShape { inner_shape, border_radius }),
+        None => SharedShape::new(inner_shape),
+    }
 }
 
 /// The fields that differ between two descriptions of one thing.

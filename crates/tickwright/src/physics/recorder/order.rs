@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::recording::entry::Id;
+use crate::recording::values::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Change {

@@ -2,7 +2,8 @@
 
 use super::dim::{self, rapier::prelude::*};
 use super::numbers::{triple, vector};
-use crate::recording::entry::{Real, WorldField};
+use crate::recording::entry::WorldField;
+use crate::recording::values::Real;
 
 pub(super) fn describe(gravity: Vector, own: &IntegrationParameters) -> Vec<WorldField> {
     let (moving, level) = (own.contact_softness, own.static_contact_softness);

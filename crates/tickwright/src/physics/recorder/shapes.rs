@@ -3,10 +3,10 @@
 use super::dim::parry::math::IVector;
 use super::dim::parry::shape::{self as parry, CompoundFlags, PolylineFlags, TypedShape};
 use super::dim::rapier::prelude::*;
-use super::numbers::{place, pose, triple, vector};
+use super::numbers::{place, pose, rounded, triple, vector};
 use super::own_shapes;
-use crate::recording::entry::{Real, Triple};
 use crate::recording::shape::{Convex, Shape};
+use crate::recording::values::{Real, Triple};
 
 fn triples(points: &[Vector]) -> Vec<Triple> {
     points.iter().copied().map(triple).collect()
@@ -110,16 +110,6 @@ fn build_convex(convex: &Convex, rounding: Option<Real>) -> Option<SharedShape> 
         Convex::Triangle([a, b, c]) => rounded(Triangle::new(vector(a), vector(b), vector(c)), rounding),
         _ => own_shapes::build_convex(convex, rounding)?,
     })
-}
-
-pub(crate) fn rounded<S: parry::Shape>(inner_shape: S, radius: Option<f32>) -> SharedShape
-where
-    RoundShape<S>: parry::Shape,
-{
-    match radius {
-        Some(border_radius) => SharedShape::new(RoundShape { inner_shape, border_radius }),
-        None => SharedShape::new(inner_shape),
-    }
 }
 
 pub(super) fn can_hold(shape: &dyn parry::Shape) -> bool {

@@ -4,8 +4,9 @@ use super::dim::rapier::prelude::*;
 use super::recorder::{bodies, colliders, joints, numbers, parameters, shapes};
 use super::{Map, Tick};
 use crate::Ccd;
-use crate::recording::entry::{ColliderField, Entry, Id, JointField};
+use crate::recording::entry::{ColliderField, Entry, JointField};
 use crate::recording::shape::Shape;
+use crate::recording::values::Id;
 
 /// This world's handles for the recorded ones. They are the same unless the replay has diverged.
 #[derive(Clone, Default)]

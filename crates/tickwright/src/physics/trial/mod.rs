@@ -5,6 +5,7 @@ mod energy;
 mod hazards;
 mod leaks;
 mod measurements;
+mod monitor;
 mod pacing;
 mod profile;
 mod shaking;

@@ -2,7 +2,7 @@
 
 use super::super::state_hash;
 use super::super::stepping::Callbacks;
-use super::stress::without_failure;
+use super::monitor::without_failure;
 use super::{Trial, TrialRun};
 use crate::tuning::{Check, Provocation, Verdict};
 

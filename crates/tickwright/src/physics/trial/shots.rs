@@ -5,7 +5,7 @@ use super::super::dim::{parry, rapier::prelude::*};
 use super::super::survey::collide;
 use super::super::tuning::thickness;
 use super::super::world::{collider_pose, is_live};
-use super::stress::without_failure;
+use super::monitor::without_failure;
 use super::{Overlaps, Trial, TrialRun, length, padded, random_vector};
 use crate::Policy;
 use crate::tuning::{Check, Provocation, StressTest, Verdict};

@@ -1,7 +1,7 @@
 //! The stress test's impulses on stacks and joints.
 
 use super::super::dim::rapier::prelude::*;
-use super::stress::{LimitMonitor, describe_worst, without_failure};
+use super::monitor::{LimitMonitor, describe_worst, without_failure};
 use super::{Trial, TrialRun, padded, random_vector};
 use crate::tuning::{Check, Provocation, StressTest, Verdict};
 
