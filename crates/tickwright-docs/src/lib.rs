@@ -25,3 +25,6 @@ mod settings {}
 
 #[doc = include_str!("../../../docs/doctor.md")]
 mod doctor {}
+
+#[doc = include_str!("../../../docs/cuts.md")]
+mod cuts {}
