@@ -4,17 +4,20 @@ use crate::Error;
 use crate::policy::STEP_LIMIT;
 use crate::stored::stored;
 
-/// What a body is kept solid against. A pair is kept solid only if both of its bodies allow it.
+/// What a body is kept solid against, which means that it is prevented from sinking in or tunnelling. A pair
+/// is kept solid only if both of its bodies allow it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ccd {
-    /// Everything that it collides with.
+    /// The body is kept solid against everything that it collides with.
     #[default]
     All,
-    /// The level alone. It may sink into or pass through moving bodies: right for debris.
+    /// The body is kept solid against the level (the fixed geometry) only. It may sink into or pass through
+    /// moving bodies. This suits debris.
     Level,
-    /// Nothing: the body never causes a cut, and may pass through the level when it is fast.
+    /// The body is not kept solid against anything. It never causes substeps, and may pass through the level
+    /// when it is fast.
     Off,
 }
 
@@ -23,16 +26,18 @@ pub enum Ccd {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Drawing {
-    /// Between its last two poses. Always smooth and never inside a wall, but up to one tick late.
+    /// The body is drawn between its last two poses. This is always smooth and never shows it inside a wall,
+    /// but it is up to one tick late.
     #[default]
     Interpolate,
-    /// Ahead of its last pose, at its velocity. Not late, but it overshoots for a frame at each hit.
+    /// The body is drawn ahead of its last pose, by its velocity. This is not late, but it overshoots for a
+    /// frame at each impact.
     Extrapolate,
-    /// At its last pose. It stutters unless frames and ticks come at the same rate.
+    /// The body is drawn at its last pose. It stutters unless frames and ticks come at the same rate.
     None,
 }
 
-/// What a ticker does for one body, beyond what Rapier stores on it.
+/// The ticker's settings for one body, in addition to the properties that Rapier stores on it.
 ///
 /// ```
 /// # use tickwright::{BodySettings, Ccd};
@@ -84,52 +89,59 @@ impl BodySettings {
         self
     }
 
-    /// The least number of steps in each tick while the body is awake, from 1 to 1,024. Default: 1.
+    /// The least number of substeps in each tick while the body is awake, from 1 to 1,024. Default: 1.
     ///
-    /// Raise it if a chain or a ragdoll stretches. Under the local policy it holds for the body and all that
-    /// is jointed to it or touches it, and for nothing else. The plain policy ignores it.
+    /// Raise it if a chain or a ragdoll stretches. Under the local policy, it applies only to this body and
+    /// to whatever is jointed to it or touches it. The plain policy ignores it.
     pub fn min_steps(mut self, steps: u32) -> Self {
         self.min_steps = steps;
         self
     }
 
-    /// Whether the body's crashes are planned whatever they cost. Default: false.
+    /// Whether the body's collisions get planned substeps whatever they cost. Default: false.
     ///
-    /// Set it for the players' cars. The [world's budget](crate::SettingsBuilder::world_budget) then does not hold for
-    /// the body or for the heap that it is in, and its lone crashes are the same whatever happens elsewhere.
+    /// Set it for the players' cars. The [world's budget](crate::SettingsBuilder::world_budget) then does not
+    /// apply to the body, or to a heap that it is in. Its isolated collisions give the same results whatever
+    /// happens elsewhere in the world.
     pub fn important(mut self, important: bool) -> Self {
         self.important = important;
         self
     }
 
-    /// Whether the body ends at its first hit. Default: false.
+    /// Whether the body is disabled at its first hit, as a bullet would be. Default: false.
     ///
-    /// It gives that blow and is then disabled where it struck, so that it can't ricochet into a second
-    /// target. A `Spent` event tells the game, which removes or reuses it.
+    /// The body delivers that impact and is then disabled where it struck, so it can't ricochet into a second
+    /// target. The game gets a `Spent` event, and can remove or reuse the body.
     pub fn ends_at_first_hit(mut self, ends: bool) -> Self {
         self.ends_at_first_hit = ends;
         self
     }
 
-    /// The impulse from one other body in one tick, in newton seconds, over which the body breaks. Default: infinite.
+    /// The body breaks if one other body gives it more than this impulse in one tick, in newton seconds.
+    /// Default: infinite.
     ///
-    /// What struck it loses only this much and goes on. The body is disabled, and a `Broke` event tells the
-    /// game. Weight counts too, as the impulse that it gives in a tick.
+    /// The body that struck it loses only this much momentum, and carries on. The broken body is disabled,
+    /// and the game gets a `Broke` event. A resting weight counts too, by the impulse that it applies in one
+    /// tick.
     pub fn breaks_at(mut self, impulse: f32) -> Self {
         self.breaks_at = impulse;
         self
     }
 
-    /// The body's fastest speed at the start and end of a tick, in metres a second. Default: the world's cap.
+    /// The cap on the body's speed, in metres a second. It is applied at the start and at the end of each
+    /// tick. Default: the world's cap.
     ///
-    /// Set it to give a falling body a terminal speed, or to hold one with no CCD under the safe speed.
+    /// Set it to give a falling body a terminal speed, or to keep a body that has no CCD below the safe
+    /// speed, above which it could tunnel.
     pub fn max_speed(mut self, speed: f32) -> Self {
         self.max_speed = Some(speed);
         self
     }
 
-    /// The body's fastest spin at the start and end of a tick, in radians a second, in place of the world's
-    /// [`max_spin`](crate::SettingsBuilder::max_spin). Set it if the body whirls when it is struck.
+    /// The cap on the body's angular speed, in radians a second. It is applied at the start and at the end of
+    /// each tick, and replaces the world's [`max_spin`](crate::SettingsBuilder::max_spin).
+    ///
+    /// Set it if the body spins wildly when it is struck.
     pub fn max_spin(mut self, spin: f32) -> Self {
         self.max_spin = Some(spin);
         self

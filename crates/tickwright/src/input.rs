@@ -1,7 +1,7 @@
-//! Inputs gathered in frames, handed to exactly one tick.
+//! Buffers that collect input during frames and deliver each input to exactly one tick.
 
-/// A key or button that frames write and ticks read. A tap between two ticks is not lost, and a frame that
-/// runs several ticks does not repeat it.
+/// The state of a key or button, written in frames and read in ticks. A tap between two ticks is not lost,
+/// and a press is not repeated when a frame runs several ticks.
 ///
 /// ```
 /// # use tickwright::Button;
@@ -19,7 +19,7 @@ pub struct Button {
 }
 
 impl Button {
-    /// Gives the button's state: in every frame, or whenever it changes.
+    /// Records whether the button is down. Call it in every frame, or whenever the state changes.
     pub fn set(&mut self, down: bool) {
         if down != self.held {
             let count = if down { &mut self.presses } else { &mut self.releases };
@@ -28,17 +28,18 @@ impl Button {
         }
     }
 
-    /// Whether it is down now.
+    /// Whether the button is down now.
     pub fn is_held(&self) -> bool {
         self.held
     }
 
-    /// Takes one press, if one waits. Presses are kept until taken, so call it in every tick.
+    /// Consumes one pending press, and returns whether there was one. Presses are kept until they are taken,
+    /// so call this in every tick.
     pub fn take_press(&mut self) -> bool {
         take_one(&mut self.presses)
     }
 
-    /// Takes one release, if one waits.
+    /// Consumes one pending release, and returns whether there was one.
     pub fn take_release(&mut self) -> bool {
         take_one(&mut self.releases)
     }
@@ -50,7 +51,7 @@ fn take_one(count: &mut u32) -> bool {
     waiting
 }
 
-/// Commands of any kind that frames push and the next tick takes, in order.
+/// A queue of inputs of any type. Frames push to it, and the next tick takes them all, in order.
 ///
 /// ```
 /// # use tickwright::Inputs;
@@ -70,12 +71,12 @@ impl<T> Default for Inputs<T> {
 }
 
 impl<T> Inputs<T> {
-    /// Keeps an input for the next tick.
+    /// Queues an input for the next tick.
     pub fn push(&mut self, input: T) {
         self.0.push(input);
     }
 
-    /// Takes all that was pushed since the last call.
+    /// Removes and returns everything that was pushed since the last call.
     pub fn take(&mut self) -> impl Iterator<Item = T> + '_ {
         self.0.drain(..)
     }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::stored::check_format;
 
-/// Up to 32 named layers, and which collide with which. A pair always collides both ways or not at all.
+/// Up to 32 named collision layers, with a record of which collide with which. Two layers always collide in
+/// both directions or not at all.
 ///
-/// It prints as a matrix, and loads and saves with serde.
+/// It prints as a matrix, and can be saved and loaded with serde.
 ///
 /// ```
 /// use tickwright::{Layers, dim3::rapier::prelude::*};
@@ -25,14 +26,16 @@ use crate::stored::check_format;
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct Layers(Vec<(String, u32)>);
 
-/// One of [`Layers`], as it was when it was asked for. It converts into Rapier's `InteractionGroups`.
+/// One layer of [`Layers`]. It converts into Rapier's `InteractionGroups`.
+///
+/// It is a copy, so it does not reflect later changes to which layers collide.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layer {
     pub(crate) membership: u32,
     pub(crate) filter: u32,
 }
 
-/// The bit of its group.
+/// Gives the bit of the layer's collision group.
 impl From<Layer> for u32 {
     fn from(layer: Layer) -> Self {
         layer.membership
@@ -40,7 +43,7 @@ impl From<Layer> for u32 {
 }
 
 impl Layers {
-    /// Layers that collide with nothing yet. The first is Rapier's `GROUP_1`.
+    /// Creates layers with these names, which collide with nothing yet. The first is Rapier's `GROUP_1`.
     pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Result<Self, Error> {
         let mut layers = Self::default();
         for name in names {
@@ -83,12 +86,12 @@ impl Layers {
         Ok(self.0[self.index(a)?].1 >> self.index(b)? & 1 == 1)
     }
 
-    /// The layer of this name, for a collider.
+    /// Returns the layer with this name, to use as a collider's collision groups.
     pub fn get(&self, name: &str) -> Result<Layer, Error> {
         self.index(name).map(|index| Layer { membership: 1 << index, filter: self.0[index].1 })
     }
 
-    /// The names, in the order of Rapier's groups.
+    /// The layers' names, in the order of Rapier's groups.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(name, _)| name.as_str())
     }

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::stored::check_format;
 
-/// A density, a friction and a restitution that belong together. It loads and saves with serde.
+/// The density, friction and restitution of one material. It can be saved and loaded with serde.
 ///
 /// ```
 /// use tickwright::{Material, dim3::{made_of, rapier::prelude::*}};
@@ -27,7 +27,7 @@ const NAMED: [(&str, [f32; 3]); 7] = [
 ];
 
 impl Material {
-    /// A material of the game's own.
+    /// Creates a custom material.
     pub fn new(density: f32, friction: f32, restitution: f32) -> Result<Self, Error> {
         Error::above_zero("density", Some(density))?;
         Error::zero_or_more("friction", Some(friction))?;
@@ -35,7 +35,8 @@ impl Material {
         Ok(Self([density, friction, restitution]))
     }
 
-    /// The built-in material of this name. Its values are plausible for a game, and will not change.
+    /// Returns the built-in material with this name. Its values are plausible for a game, and will not change
+    /// in later releases.
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|(known, _)| *known == name).map(|(_, material)| material)
     }
@@ -45,7 +46,7 @@ impl Material {
         NAMED.into_iter().map(|(name, values)| (name, Self(values)))
     }
 
-    /// Kilograms for each unit of volume, or of area in two dimensions.
+    /// The density, in kilograms for each unit of volume, or for each unit of area in two dimensions.
     pub fn density(self) -> f32 {
         self.0[0]
     }
@@ -55,7 +56,8 @@ impl Material {
         self.0[1]
     }
 
-    /// The share of its speed with which a body bounces back. Over 1, each bounce adds energy.
+    /// The coefficient of restitution: the fraction of its impact speed with which a body bounces back. Above
+    /// 1, each bounce adds energy.
     pub fn restitution(self) -> f32 {
         self.0[2]
     }

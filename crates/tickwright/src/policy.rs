@@ -6,9 +6,9 @@ use crate::Error;
 /// The most steps that any setting may ask of one tick.
 pub(crate) const STEP_LIMIT: u32 = 1024;
 
-/// How a tick is cut into steps.
+/// How a tick is divided into substeps, each of which is one call of Rapier's step.
 ///
-/// It parses from, and prints as, the names that the command uses:
+/// A policy parses from, and prints as, the name that the command uses for it:
 ///
 /// ```
 /// # use tickwright::Policy;
@@ -18,17 +18,21 @@ pub(crate) const STEP_LIMIT: u32 = 1024;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Policy {
-    /// One call of Rapier's step, with no planning: the baseline. Fast bodies sink into each other.
+    /// Rapier's step is called once, with no planning. This is the baseline, in which fast bodies sink into
+    /// each other.
     Plain,
-    /// This many equal steps in every tick, from 1 to 1,024.
+    /// The whole world takes this many equal substeps in every tick, from 1 to 1,024.
     Fixed(u32),
-    /// The fewest equal steps, for the whole world, in which the fastest pair of moving bodies that may
-    /// meet closes at most [`uniform_travel`](crate::SettingsBuilder::uniform_travel) a step. It is simple
-    /// and its cost is bounded, but bodies that pass within that distance can kick each other.
+    /// The whole world takes equal substeps. It takes the fewest in which the fastest pair of moving bodies
+    /// that may meet closes by at most [`uniform_travel`](crate::SettingsBuilder::uniform_travel) in each.
+    /// This is simple and its cost is bounded, but bodies that pass within that distance can deflect each
+    /// other.
     Uniform,
-    /// Steps planned one by one, for the whole world. As solid as `Local`, but every body pays for a crash.
+    /// The whole world takes substeps that are planned one at a time, from each fast pair's time of impact.
+    /// This is as solid as `Local`, but a collision anywhere makes every body take the extra substeps.
     Adaptive,
-    /// One step for the world, and planned steps for each crash group alone.
+    /// Each group of bodies in a fast collision takes planned substeps by itself, and the rest of the world
+    /// takes one step.
     #[default]
     Local,
 }

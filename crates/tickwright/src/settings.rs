@@ -2,7 +2,7 @@ use crate::policy::STEP_LIMIT;
 use crate::stored::stored;
 use crate::{Error, Policy};
 
-/// A ticker's settings, known to be valid. Each is described on [`SettingsBuilder`].
+/// A ticker's settings, which have been validated. [`SettingsBuilder`] describes each one.
 ///
 /// ```
 /// # use tickwright::{Policy, Settings};
@@ -11,7 +11,8 @@ use crate::{Error, Policy};
 /// # Ok::<(), tickwright::Error>(())
 /// ```
 ///
-/// They load and save with serde, under the builder's names. Loading checks them as the builder does.
+/// Settings can be saved and loaded with serde, under the names of the builder's methods. Loading validates
+/// them as the builder does.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "StoredSettings", into = "StoredSettings")]
 pub struct Settings {
@@ -61,194 +62,209 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Starts from the defaults.
+    /// Returns a builder that starts from the defaults.
     pub fn builder() -> SettingsBuilder {
         Self::default().to_builder()
     }
 
-    /// Starts from these settings.
+    /// Returns a builder that starts from these settings.
     pub fn to_builder(&self) -> SettingsBuilder {
         SettingsBuilder(self.clone())
     }
 
-    /// Ticks a second, or `None` where the rate is left to the world's own `dt`.
+    /// The tick rate in ticks a second, or `None` if the rate comes from the world's own `dt`.
     pub fn hz(&self) -> Option<f64> {
         self.hz
     }
 
-    /// How ticks are cut.
+    /// The policy that decides how ticks are divided into substeps.
     pub fn policy(&self) -> Policy {
         self.policy
     }
 }
 
-/// Gathers [`Settings`] and checks them once, in [`build`](Self::build).
+/// Collects [`Settings`] and validates them once, in [`build`](Self::build).
 ///
-/// Lengths are in metres, and are scaled by the world's `length_unit`.
+/// Lengths are in metres, and are scaled by the world's `length_unit`. A *step* is one call of Rapier's step,
+/// and a *substep* is a step that covers only part of a tick. A tick that is substepped is called *cut*.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct SettingsBuilder(Settings);
 
 impl SettingsBuilder {
-    /// Ticks a second, from 1 to 10,000. Default: the rate that the world's `integration_parameters.dt`
-    /// gives, which is 60 in a new world.
+    /// The tick rate in ticks a second, from 1 to 10,000. Default: the rate given by the world's
+    /// `integration_parameters.dt`, which is 60 in a new world.
     ///
-    /// Raise it if controls feel late; crashes are solid at any rate.
+    /// Raise it if controls feel late. You don't need to raise it for fast collisions, which are kept solid
+    /// at any rate.
     pub fn hz(mut self, hz: f64) -> Self {
         self.0.hz = Some(hz);
         self
     }
 
-    /// The most ticks that one frame runs. Default: 5.
+    /// The most ticks that one frame may run. Default: 5.
     ///
-    /// Time past that is dropped, so that a slow frame can't make the next one slower. If the game runs in
-    /// slow motion on a slow machine, raise it or lower `hz`.
+    /// Any further time is dropped, so that catching up after a slow frame can't make the next frame slower
+    /// still. If the game runs in slow motion on a slow machine, raise this or lower `hz`.
     pub fn max_ticks_per_frame(mut self, ticks: u32) -> Self {
         self.0.max_ticks_per_frame = ticks;
         self
     }
 
-    /// How ticks are cut. Default: [`Policy::Local`].
+    /// How ticks are divided into substeps. Default: [`Policy::Local`].
     pub fn policy(mut self, policy: Policy) -> Self {
         self.0.policy = policy;
         self
     }
 
-    /// How deep one step may take a pair before the tick is cut, in metres. Default: 0.01.
+    /// How deep one step may take two bodies into each other before the tick is substepped, in metres.
+    /// Default: 0.01.
     ///
-    /// The overlap seen stays within twice this. Lower it if small bodies visibly sink in; raise it to cut
-    /// fewer ticks. A pair that closes less than Rapier's prediction distance in a tick is never cut.
+    /// The resulting overlap stays within twice this. Lower it if small bodies visibly sink in, or raise it
+    /// to substep fewer ticks. A pair that closes by less than Rapier's prediction distance in a tick never
+    /// causes substeps, unless its bodies are very thin or small.
     pub fn tolerance(mut self, metres: f32) -> Self {
         self.0.tolerance = metres;
         self
     }
 
-    /// The most planned steps for one run through a tick, from 2 to 1,024. Default: 128.
+    /// The most planned substeps in one run through a tick, from 2 to 1,024. Default: 128.
     ///
-    /// It bounds the cost of a crash that never settles, such as a body crushed against a wall. Raise it if
-    /// reports say that a cap was reached and bodies sink in.
+    /// This bounds the cost of a collision that never settles, such as a body being crushed against a wall.
+    /// Raise it if reports say that ticks were capped and bodies sink in.
     pub fn max_steps(mut self, steps: u32) -> Self {
         self.0.max_steps = steps;
         self
     }
 
-    /// The work that one crash group may take in a tick under [`Policy::Local`], in bodies times steps.
-    /// Default: 4,096.
+    /// The most work that one crash group may do in a tick under [`Policy::Local`], counted as bodies times
+    /// substeps. Default: 4,096.
     ///
-    /// A group that would need more takes fewer, longer steps, three at least, and the report says so.
-    /// Raise it if large pile-ups sink in; lower it if they cost too much.
+    /// A crash group is a set of colliding bodies that is substepped apart from the rest of the world. A
+    /// group that would need more work takes fewer, longer substeps, though it may always take three, and the
+    /// report says that the tick was capped. Raise this if large pile-ups sink in, or lower it if they cost
+    /// too much.
     pub fn budget(mut self, body_steps: u32) -> Self {
         self.0.budget = body_steps;
         self
     }
 
-    /// About the most that a tick may cost under [`Policy::Local`], in plain steps of the same world. Default: 4.
+    /// Roughly the most that a tick may cost under [`Policy::Local`], as a multiple of one plain step of the
+    /// same world. Default: 4.
     ///
-    /// Crashes that would cost more to plan are held by a few equal steps of the whole world, and the report says so.
-    /// Raise it if heaps sink in, to a million to lift it; lower it if they cost too much.
+    /// If planned substeps would cost more than this, the whole world takes a few equal substeps instead, and
+    /// the report says that the tick was capped. Raise it if heaps of bodies sink in, or lower it if they
+    /// cost too much. A value of a million removes the limit.
     pub fn world_budget(mut self, plain_steps: u32) -> Self {
         self.0.world_budget = plain_steps;
         self
     }
 
-    /// The collision groups whose bodies are [important](crate::BodySettings::important): a [`Layer`](crate::Layer),
-    /// Rapier's `Group`, or their bits. Default: none.
+    /// The collision groups whose bodies are [important](crate::BodySettings::important). Pass a
+    /// [`Layer`](crate::Layer), Rapier's `Group`, or their bits. Default: none.
     ///
-    /// A collider that is in every group, as a new one is, does not count.
+    /// A collider that is a member of every group, as a new collider is, does not make its body important.
     pub fn important_layers(mut self, layers: impl Into<u32>) -> Self {
         self.0.important_layers = layers.into();
         self
     }
 
-    /// How far a pair may close in one step under [`Policy::Uniform`], in metres; also that policy's contact
-    /// prediction. Default: 0.1.
+    /// How far a pair may close in one substep under [`Policy::Uniform`], in metres. That policy also uses it
+    /// as the prediction distance for speculative contacts. Default: 0.1.
     ///
-    /// Lower it if bodies that pass close by kick each other.
+    /// Lower it if bodies that pass close by deflect each other.
     pub fn uniform_travel(mut self, metres: f32) -> Self {
         self.0.uniform_travel = metres;
         self
     }
 
-    /// The most steps in a tick under [`Policy::Uniform`], from 1 to 1,024. Default: 4.
+    /// The most substeps in a tick under [`Policy::Uniform`], from 1 to 1,024. Default: 4.
     ///
-    /// Raise it if the fastest crashes sink in.
+    /// Raise it if bodies sink in during the fastest collisions.
     pub fn uniform_max_steps(mut self, steps: u32) -> Self {
         self.0.uniform_max_steps = steps;
         self
     }
 
-    /// Whether the ticker follows touches and sensors, and reports their events. Default: true.
+    /// Whether the ticker tracks contacts and sensors, and reports their events. Default: true.
     ///
-    /// Turn it off to save that work if the game reads neither. Rapier's event handlers are served either way.
+    /// If the game reads neither, turn it off to save that work. Rapier's event handlers are called either
+    /// way.
     pub fn events(mut self, events: bool) -> Self {
         self.0.events = events;
         self
     }
 
-    /// Rapier's solver iterations in a step, from 1 to 256. Default: the world's own, 4 in a new world.
+    /// Rapier's `num_solver_iterations`: how many solver substeps there are within each step, from 1 to 256.
+    /// Default: the world's own, which is 4 in a new world.
     ///
-    /// Raise it if stacks wobble or joints stretch all over the world. For one chain or ragdoll,
+    /// Raise it if stacks wobble or joints stretch throughout the world. For a single chain or ragdoll,
     /// [`min_steps`](crate::BodySettings::min_steps) is cheaper.
     pub fn solver_iterations(mut self, iterations: u32) -> Self {
         self.0.solver_iterations = Some(iterations);
         self
     }
 
-    /// The contact offset: the gap within which contacts are made, in metres. Default: the world's own, 0.02
-    /// in a new world.
+    /// The gap within which Rapier makes speculative contacts, in metres. It is also known as the contact
+    /// offset. Default: the world's own, which is 0.02 in a new world.
     ///
-    /// Lower it if bodies catch on corners that they should clear; raise it if slow hits cut too many ticks.
+    /// Lower it if bodies catch on corners that they should clear. Raise it if slow impacts cause too many
+    /// ticks to be substepped.
     pub fn prediction_distance(mut self, metres: f32) -> Self {
         self.0.prediction_distance = Some(metres);
         self
     }
 
-    /// Rapier's `allowed_linear_error`, in metres. Default: the world's own, 0.005 in a new world.
+    /// Rapier's `allowed_linear_error`, in metres. Default: the world's own, which is 0.005 in a new world.
     ///
-    /// It is how deep Rapier's own CCD lets a body in, and the gap at which a touch ends. The solver itself
-    /// undoes any overlap. Raise it if a resting body's touches flicker; lower it if they end late.
+    /// It sets how deep Rapier's own CCD lets a body in, and the gap at which a touch ends. It does not
+    /// affect the solver, which corrects any overlap. Raise it if a resting body's touches flicker on and
+    /// off, or lower it if they end late.
     pub fn allowed_overlap(mut self, metres: f32) -> Self {
         self.0.allowed_overlap = Some(metres);
         self
     }
 
-    /// The fastest that any body goes, in metres a second. Default: the world's own, 400 in a new world.
+    /// The cap on every body's speed, in metres a second. Default: the world's own, which is 400 in a new
+    /// world.
     ///
-    /// Lower it if a blow-up throws bodies out of the level; raise it if bullets are slower than they were fired.
+    /// Lower it if an unstable simulation throws bodies out of the level. Raise it if bullets fly more slowly
+    /// than they were fired.
     pub fn max_speed(mut self, speed: f32) -> Self {
         self.0.max_speed = Some(speed);
         self
     }
 
-    /// The fastest that a dynamic body spins at the start and end of a tick, in radians a second. Default: only
-    /// Rapier's cap of an eighth of a turn a tick.
+    /// The cap on a dynamic body's angular speed, in radians a second. It is applied at the start and at the
+    /// end of each tick. Default: only Rapier's own cap, which is an eighth of a turn a tick.
     ///
-    /// Set it if struck debris whirls; raise it if wheels can't reach their speed.
+    /// Set it if debris spins wildly when it is struck. Raise it if wheels can't reach their speed.
     pub fn max_spin(mut self, spin: f32) -> Self {
         self.0.max_spin = Some(spin);
         self
     }
 
-    /// Rapier's sleep threshold for a body's fastest point, which covers its spin too, in metres a second.
-    /// Default: each body's own, 0.05 in a new one.
+    /// The speed below which a body may fall asleep, in metres a second. Rapier measures it at the body's
+    /// fastest point, so it covers spin too. Default: each body's own, which is 0.05 in a new body.
     ///
-    /// Raise it if piles never sleep; lower it if slow bodies freeze. It is written to each body that is awake
-    /// and can sleep, and stays there.
+    /// Raise it if piles never sleep, or lower it if slow bodies freeze. The ticker writes it to each body
+    /// that is awake and can sleep, and the value stays on the body.
     pub fn sleep_speed(mut self, speed: f32) -> Self {
         self.0.sleep_speed = Some(speed);
         self
     }
 
-    /// How long a body must be slow before it sleeps, in seconds. Default: each body's own, 0.5 in a new one.
+    /// How long a body must stay slow before it sleeps, in seconds. Default: each body's own, which is 0.5 in
+    /// a new body.
     ///
-    /// Raise it if a swing freezes where it turns; lower it to save work sooner. It is written to bodies as
-    /// [`sleep_speed`](Self::sleep_speed) is.
+    /// Raise it if a swing freezes at its turning point, or lower it to save work sooner. The ticker writes
+    /// it to bodies in the same way as [`sleep_speed`](Self::sleep_speed).
     pub fn sleep_time(mut self, seconds: f32) -> Self {
         self.0.sleep_time = Some(seconds);
         self
     }
 
-    /// The settings, or an error that names the first one out of its range.
+    /// Returns the settings, or an error that names the first one that is out of range.
     pub fn build(self) -> Result<Settings, Error> {
         let settings = self.0;
         let length = |name, value: f32| {
