@@ -28,3 +28,6 @@ mod doctor {}
 
 #[doc = include_str!("../../../docs/cuts.md")]
 mod cuts {}
+
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/tutorial.md"))]
+mod tutorial {}
