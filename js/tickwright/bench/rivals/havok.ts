@@ -1,19 +1,35 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import load from "@babylonjs/havok";
-import { type Engine, GRAVITY, HZ, stateOf } from "../../test/support/boxes.js";
+import { GRAVITY, HZ, stateOf } from "../../test/support/boxes.js";
+import { roundSize, type Solid, type SolidEngine } from "../solids.js";
 
 const file = createRequire(import.meta.url).resolve("@babylonjs/havok/lib/esm/HavokPhysics.wasm");
 const Havok = await load({ wasmBinary: new Uint8Array(readFileSync(file)).buffer });
 
+function createShape(solid: Solid) {
+  const { radius, half } = roundSize(solid);
+  switch (solid.round) {
+    case "ball":
+      return Havok.HP_Shape_CreateSphere([0, 0, 0], radius);
+    case "capsule":
+      return Havok.HP_Shape_CreateCapsule([0, -half, 0], [0, half, 0], radius);
+    case "cylinder":
+      return Havok.HP_Shape_CreateCylinder([0, -half, 0], [0, half, 0], radius);
+    case undefined:
+      return Havok.HP_Shape_CreateBox([0, 0, 0], [0, 0, 0, 1], [...solid.box]);
+  }
+}
+
 /** Havok is called directly, with none of Babylon.js. Its default damping is off, since the scenes have none. */
-export function havok({ steps = 1 } = {}): Engine {
-  return (boxes) => {
+export function havok({ steps = 1 } = {}): SolidEngine {
+  return (solids) => {
     const [, world] = Havok.HP_World_Create();
     Havok.HP_World_SetGravity(world, [0, -GRAVITY, 0]);
     Havok.HP_World_SetIdealStepTime(world, 1 / HZ / steps);
-    const made = boxes.map(({ kind, box, position, rotation, velocity, mass, friction }) => {
-      const [, shape] = Havok.HP_Shape_CreateBox([0, 0, 0], [0, 0, 0, 1], [...box]);
+    const made = solids.map((solid) => {
+      const { kind, position, rotation, velocity, mass, friction } = solid;
+      const [, shape] = createShape(solid);
       const { MINIMUM } = Havok.MaterialCombine;
       Havok.HP_Shape_SetMaterial(shape, [friction, friction, 0, MINIMUM, MINIMUM]);
       const [, body] = Havok.HP_Body_Create();
