@@ -88,7 +88,8 @@ export class Stage {
   /** A revolute joint about z, at a point that is given in each body's own frame. */
   hinge(a: RAPIER.RigidBody, onA: RAPIER.Vector, b: RAPIER.RigidBody, onB: RAPIER.Vector) {
     const data = this.rapier.JointData.revolute(onA, onB, vector(0, 0, 1));
-    const joint = this.world.createImpulseJoint(data, a, b, true) as RAPIER.RevoluteImpulseJoint;
+    const joint = this.world.createImpulseJoint(data, a, b, true);
+    assert.ok(joint instanceof this.rapier.RevoluteImpulseJoint);
     joint.setContactsEnabled(false);
     return joint;
   }
