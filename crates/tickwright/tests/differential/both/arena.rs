@@ -1,22 +1,19 @@
 //! A seeded world: a floor between two walls, props on it, something that arrives, and bystanders far away.
 
 use super::api::rapier::prelude::*;
+use super::laws::{Action, Game, REACH, WALL};
 use super::{about_z, cells, field, heading, props, sheet, spin, v};
 use fastrand::Rng;
 
-/// The walls stand this far from the middle.
-pub(super) const WALL: f32 = 7.0;
-/// The floor and the walls reach this far each way.
-pub(super) const REACH: f32 = 24.0;
+/// Seconds for stacks to settle and fall asleep, and then for the action.
+const SETTLING: f32 = 0.7;
+const ACTION: f32 = 0.9;
 /// Bystanders have a ground of their own, this far under the floor.
 const APART: f32 = 40.0;
 
 /// The `user_data` of colliders that the hooks act on.
 pub(super) const ONE_WAY: u128 = 1;
 const ICE: u128 = 2;
-
-/// What the game does at some moment.
-pub(super) type Action = Box<dyn Fn(&mut PhysicsWorld)>;
 
 pub(super) struct Arena {
     pub(super) world: PhysicsWorld,
@@ -61,6 +58,23 @@ impl Arena {
         (0..60)
             .for_each(|_| _ = self.world.insert_impulse_joint(ends[0], ends[1], RopeJointBuilder::new(2.0)));
         self
+    }
+
+    pub(super) fn into_game(self) -> Game {
+        let Self { world, hz, frame, has_voxels, script, driven, bystanders, contents, .. } = self;
+        let tick_of = |time: f32| ((SETTLING + time) * hz as f32).min(1e6) as u32;
+        Game {
+            world,
+            hooks: &Hooks,
+            hz,
+            ticks: tick_of(ACTION),
+            frame,
+            has_voxels,
+            script: script.into_iter().map(|(time, action)| (tick_of(time), action)).collect(),
+            driven: driven.into_iter().map(|(from, to)| (tick_of(from), tick_of(to))).collect(),
+            bystanders,
+            contents: contents.join(", "),
+        }
     }
 
     pub(super) fn between(&mut self, least: f32, most: f32) -> f32 {
@@ -221,7 +235,7 @@ pub(super) fn dynamic(place: Vector) -> RigidBodyBuilder {
     RigidBodyBuilder::dynamic().translation(place)
 }
 
-pub(super) struct Hooks;
+struct Hooks;
 
 impl PhysicsHooks for Hooks {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {

@@ -1,7 +1,8 @@
 //! The things that stand in an arena.
 
 use super::api::rapier::prelude::*;
-use super::arena::{Arena, ONE_WAY, WALL, block, dynamic};
+use super::arena::{Arena, ONE_WAY, block, dynamic};
+use super::laws::WALL;
 use super::{about_z, hinge, socket, v};
 
 /// For how many seconds a motor or a kinematic body moves.

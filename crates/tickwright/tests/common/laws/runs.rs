@@ -1,14 +1,8 @@
-//! Plays an arena in one way, and measures what its bodies do.
+//! Plays a game in one way, and measures what its bodies do.
 
 use super::api::{Report, Snapshot, Ticker, rapier::prelude::*};
-use super::arena::{Arena, Hooks, REACH, WALL};
+use super::{Game, REACH, SMALL_STEPS, WALL};
 use tickwright::{Policy, Settings};
-
-/// Seconds for stacks to settle and fall asleep, and then for the action.
-const SETTLING: f32 = 0.7;
-const ACTION: f32 = 0.9;
-/// The reference's steps in a second.
-const SMALL_STEPS: u32 = 1920;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Runner {
@@ -22,7 +16,7 @@ pub(super) enum Runner {
 pub(super) struct Outcome {
     /// The most that the energy rose from any earlier low, leaving out what the game put in.
     pub(super) energy_gained: f32,
-    /// Of all the bodies in the arena, in newtons.
+    /// Of all the bodies but the bystanders, in newtons.
     pub(super) weight: f32,
     /// The widest gap between a joint's anchors.
     pub(super) stretch: f32,
@@ -44,34 +38,33 @@ impl Outcome {
     }
 }
 
-pub(super) fn run(mut arena: Arena, runner: Runner) -> Outcome {
+pub(super) fn run(mut game: Game, runner: Runner) -> Outcome {
     let policy = match runner {
         Runner::Ticker(policy) => Some(policy),
-        Runner::SmallSteps => Some(Policy::Fixed(SMALL_STEPS / arena.hz)),
+        Runner::SmallSteps => Some(Policy::Fixed(SMALL_STEPS / game.hz)),
         // Rapier's own step panics when a ball rolls on voxels. This is that step, with the panic avoided.
-        _ => arena.has_voxels.then_some(Policy::Fixed(1)),
+        _ => game.has_voxels.then_some(Policy::Fixed(1)),
     };
     let mut ticker = policy.map(|policy| Ticker::new(Settings::builder().policy(policy).build().unwrap()));
-    let tick_of = |time: f32| ((SETTLING + time) * arena.hz as f32).min(1e6) as u32;
-    let (mut outcome, mut surplus) = (Outcome::default(), 0.0_f32);
+    let (mut outcome, mut surplus, hooks) = (Outcome::default(), 0.0_f32, game.hooks);
     // The bodies whose centres are past a surface, and those that no longer count: over a wall, or let through by Rapier.
     let (mut out, mut gone) = (Vec::new(), Vec::new());
     let is_out = |body: &RigidBody, by: f32| {
-        let place = arena.frame.inverse_transform_point(body.center_of_mass());
+        let place = game.frame.inverse_transform_point(body.center_of_mass());
         place.x.abs() > WALL + by || place.y < -by
     };
-    for tick in 0..tick_of(ACTION) {
-        let world = &mut arena.world;
-        arena.script.iter().filter(|(time, _)| tick_of(*time) == tick).for_each(|(_, action)| action(world));
+    for tick in 0..game.ticks {
+        let world = &mut game.world;
+        game.script.iter().filter(|(due, _)| *due == tick).for_each(|(_, action)| action(world));
         if runner == Runner::RapierWithCcdFlags {
             world.bodies.iter_mut().for_each(|(_, body)| body.enable_ccd(true));
         }
-        let (before, gap_before) = (energies(world, &arena.bystanders), stretch(world));
+        let (before, gap_before) = (energies(world, &game.bystanders), stretch(world));
         let last_report = ticker.as_ref().map(|ticker| ticker.last_report().clone());
         let start = matches!(runner, Runner::Ticker(_)).then(|| Ticker::default().save(world));
         match &mut ticker {
-            Some(ticker) => _ = ticker.tick_with(world, &Hooks, &()),
-            None => world.step_with_events(&Hooks, &()),
+            Some(ticker) => _ = ticker.tick_with(world, hooks, &()),
+            None => world.step_with_events(hooks, &()),
         }
         let reports = [last_report, ticker.as_ref().map(|ticker| ticker.last_report().clone())];
         let was_cut =
@@ -79,32 +72,31 @@ pub(super) fn run(mut arena: Arena, runner: Runner) -> Outcome {
         // For the bodies that were cut and for the rest apart: Rapier's step may add to one what it takes from the other.
         let gains = |world: &PhysicsWorld| {
             let mut gains = [0.0; 2];
-            for ((body, after), (_, before)) in energies(world, &arena.bystanders).into_iter().zip(&before) {
+            for ((body, after), (_, before)) in energies(world, &game.bystanders).into_iter().zip(&before) {
                 gains[usize::from(was_cut(body))] += after - before;
             }
             gains
         };
         let mut gain: f32 = gains(world).iter().sum();
         if let Some(start) = start.as_ref().filter(|_| gain > 0.05) {
-            let rapiers = |fresh| gains(&after_rapiers_step(start, fresh)).map(|gain| gain.max(0.0));
+            let rapiers = |fresh| gains(&after_rapiers_step(start, hooks, fresh)).map(|gain| gain.max(0.0));
             let [rest, cut] = rapiers(false);
             let fresh =
                 if reports[0].as_ref().is_some_and(Report::is_cut) { rapiers(true)[1] } else { f32::MAX };
             gain -= (rest + cut.min(fresh)).min(gain);
         }
-        let is_driven =
-            arena.driven.iter().any(|&(from, to)| (tick_of(from)..=tick_of(to) + 1).contains(&tick));
+        let is_driven = game.driven.iter().any(|&(from, to)| (from..=to + 1).contains(&tick));
         surplus = if is_driven { 0.0 } else { (surplus + gain).max(0.0) };
         outcome.energy_gained = outcome.energy_gained.max(surplus);
         let gap = stretch(world);
-        let is_ours = |start| gap > stretch(&after_rapiers_step(start, false)) * 1.001;
+        let is_ours = |start| gap > stretch(&after_rapiers_step(start, hooks, false)) * 1.001;
         if gap > outcome.stretch.max(gap_before) && start.as_ref().is_none_or(is_ours) {
             outcome.stretch = gap;
         }
         let state = |&body: &RigidBodyHandle| (world.bodies[body].translation(), world.bodies[body].linvel());
-        outcome.bystanders.extend(arena.bystanders.iter().map(state));
-        for (handle, body) in players(world, &arena.bystanders) {
-            let place = arena.frame.inverse_transform_point(body.center_of_mass());
+        outcome.bystanders.extend(game.bystanders.iter().map(state));
+        for (handle, body) in players(world, &game.bystanders) {
+            let place = game.frame.inverse_transform_point(body.center_of_mass());
             if place.abs().max_element() > REACH - 6.0 {
                 gone.push(handle);
             } else if is_out(body, 0.0) && !out.contains(&handle) {
@@ -116,7 +108,7 @@ pub(super) fn run(mut arena: Arena, runner: Runner) -> Outcome {
                         .iter()
                         .any(|cut| [cut.a.body, cut.b.body].contains(&Some(handle)))
                 };
-                let by_rapier = |start| is_out(&after_rapiers_step(start, false).bodies[handle], 0.0);
+                let by_rapier = |start| is_out(&after_rapiers_step(start, hooks, false).bodies[handle], 0.0);
                 if !ticker.as_ref().is_some_and(is_cut) && start.as_ref().is_some_and(by_rapier) {
                     gone.push(handle);
                 }
@@ -124,21 +116,21 @@ pub(super) fn run(mut arena: Arena, runner: Runner) -> Outcome {
             if !is_out(body, 0.0) {
                 out.retain(|&other| other != handle);
             } else if is_out(body, 0.1) && !gone.contains(&handle) {
-                let contents = &arena.contents;
+                let contents = &game.contents;
                 outcome.leak.get_or_insert_with(|| {
-                    format!("{handle:?} is at {place} in tick {tick}, among {contents:?}")
+                    format!("{handle:?} is at {place} in tick {tick}, among {contents}")
                 });
             }
         }
     }
-    outcome.weight = players(&arena.world, &arena.bystanders).map(|(_, body)| body.mass() * 9.81).sum();
+    outcome.weight = players(&game.world, &game.bystanders).map(|(_, body)| body.mass() * 9.81).sum();
     outcome
 }
 
 /// The world after Rapier's own step from the start of one of the ticker's ticks. That step has faults of its own in some
 /// states, as when a multibody whips round or a heavy body rests on a bullet, and a crash that Rapier misses can lead to one.
 /// With `fresh` contacts, bad impulses that the ticker has left on them are no excuse.
-fn after_rapiers_step(start: &Snapshot, fresh: bool) -> PhysicsWorld {
+fn after_rapiers_step(start: &Snapshot, hooks: &dyn PhysicsHooks, fresh: bool) -> PhysicsWorld {
     let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
     ticker.restore(&mut world, start);
     let mut ticker = Ticker::new(Settings::builder().policy(Policy::Fixed(1)).build().unwrap());
@@ -149,7 +141,7 @@ fn after_rapiers_step(start: &Snapshot, fresh: bool) -> PhysicsWorld {
         world.colliders.iter_mut().for_each(|(_, collider)| collider.set_sensor(false));
         world.integration_parameters.dt = dt;
     }
-    ticker.tick_with(&mut world, &Hooks, &());
+    ticker.tick_with(&mut world, hooks, &());
     world
 }
 
