@@ -21,6 +21,17 @@ pub enum Ccd {
     Off,
 }
 
+impl Ccd {
+    #[inline]
+    pub(crate) fn for_kernel(self) -> tickwright_kernel::Ccd {
+        match self {
+            Self::All => tickwright_kernel::Ccd::All,
+            Self::Level => tickwright_kernel::Ccd::Level,
+            Self::Off => tickwright_kernel::Ccd::Off,
+        }
+    }
+}
+
 /// Where a body is drawn between two ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -145,6 +156,18 @@ impl BodySettings {
     pub fn max_spin(mut self, spin: f32) -> Self {
         self.max_spin = Some(spin);
         self
+    }
+
+    #[inline]
+    pub(crate) fn for_kernel(&self) -> tickwright_kernel::BodyOptions {
+        let Self { min_steps, important, ends_at_first_hit, breaks_at, .. } = *self;
+        tickwright_kernel::BodyOptions {
+            ccd: self.ccd.for_kernel(),
+            min_steps,
+            important,
+            ends_at_first_hit,
+            breaks_at,
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

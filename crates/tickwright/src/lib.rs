@@ -33,8 +33,6 @@
 #![cfg_attr(not(any(feature = "dim2", feature = "dim3")), allow(dead_code, unused_imports))]
 
 mod body_settings;
-mod buffers;
-mod clock;
 #[cfg(feature = "tick2")]
 pub mod dim2;
 #[cfg(feature = "tick3")]
@@ -53,9 +51,9 @@ mod recording;
 mod rule;
 mod settings;
 mod stored;
-mod threads;
 pub mod tuning;
 mod version;
+#[cfg(any(feature = "rollback", feature = "recording"))]
 mod wire;
 
 pub use body_settings::{BodySettings, Ccd, Drawing};

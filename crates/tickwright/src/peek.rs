@@ -16,6 +16,7 @@ thread_local! {
 }
 
 /// Visits the index and generation of each handle in the set's field of this name. False if there is none.
+#[must_use]
 pub(crate) fn handles(set: &impl Serialize, field: &'static str, visit: &mut dyn FnMut(u32, u32)) -> bool {
     #[cfg(test)]
     if HIDDEN_FIELD.get() == Some(field) {

@@ -53,6 +53,11 @@ impl Serialize for Reason {
 pub(crate) struct Reasons(u8);
 
 impl Reasons {
+    /// The kernel declares its reasons in the same order.
+    pub(crate) fn of(reasons: tickwright_kernel::Reasons) -> Self {
+        Self(reasons.bits())
+    }
+
     pub(crate) fn iter(self) -> impl Iterator<Item = Reason> {
         ALL.into_iter().map(|(reason, _)| reason).filter(move |&reason| self.0 >> reason as u8 & 1 == 1)
     }

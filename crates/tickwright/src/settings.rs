@@ -1,6 +1,7 @@
 use crate::policy::STEP_LIMIT;
 use crate::stored::stored;
 use crate::{Error, Policy};
+use tickwright_kernel as kernel;
 
 /// A ticker's settings, which have been validated. [`SettingsBuilder`] describes each one.
 ///
@@ -80,6 +81,26 @@ impl Settings {
     /// The policy that decides how ticks are divided into substeps.
     pub fn policy(&self) -> Policy {
         self.policy
+    }
+
+    pub(crate) fn for_kernel(&self) -> kernel::TickSettings {
+        kernel::TickSettings {
+            policy: match self.policy {
+                Policy::Plain => kernel::Policy::Plain,
+                Policy::Fixed(steps) => kernel::Policy::Fixed(steps),
+                Policy::Uniform => kernel::Policy::Uniform,
+                Policy::Adaptive => kernel::Policy::Adaptive,
+                Policy::Local => kernel::Policy::Local,
+            },
+            tolerance: self.tolerance,
+            max_steps: self.max_steps,
+            budget: self.budget,
+            world_budget: self.world_budget,
+            important_layers: self.important_layers,
+            uniform_travel: self.uniform_travel,
+            uniform_max_steps: self.uniform_max_steps,
+            events: self.events,
+        }
     }
 }
 

@@ -1,20 +1,13 @@
 //! All that the shared source needs to know about two dimensions. The three-dimensional twin has the docs.
 
-pub(super) use super::geometry::*;
+pub(super) use kernel::dim::{rotation, spin_numbers, spin_rate, turn_between};
 pub(super) use rapier2d::{self as rapier, parry};
+pub(super) use tickwright_kernel::dim2 as kernel;
 
 use parry::math::{AngVector, Rotation, Vector};
 use parry::query::RayIntersection;
 use parry::shape::{PolylineFlags, Shape};
 use rapier::dynamics::{IntegrationParameters, MassProperties, RigidBody};
-
-pub(super) fn spin_squared(spin: AngVector) -> f32 {
-    spin * spin
-}
-
-pub(super) fn facing(rotation: Rotation, _other: Rotation) -> Rotation {
-    rotation
-}
 
 pub(super) fn spin_drift(body: &RigidBody, _spin: AngVector) -> f32 {
     (body.mass_properties().effective_world_inv_inertia * body.user_torque()).abs()
@@ -26,10 +19,6 @@ pub(super) fn split_velocity(row: &[f32]) -> (Vector, AngVector) {
 
 pub(super) fn rotation_numbers(rotation: Rotation) -> [f32; 2] {
     [rotation.re, rotation.im]
-}
-
-pub(super) fn spin_numbers(spin: AngVector) -> [f32; 1] {
-    [spin]
 }
 
 pub(super) fn rotation_from(numbers: &[f32]) -> Rotation {
@@ -59,10 +48,6 @@ pub(super) fn has_coulomb_friction(_parameters: &IntegrationParameters) -> bool 
 }
 
 pub(super) fn set_coulomb_friction(_parameters: &mut IntegrationParameters, _on: bool) {}
-
-pub(super) fn turn_bound(from: Rotation, to: Rotation) -> f32 {
-    Vector::new(to.re - from.re, to.im - from.im).length()
-}
 
 pub(super) fn is_open_side(shape: &dyn Shape, hit: &RayIntersection, normal: Vector) -> bool {
     let line = shape.as_polyline().filter(|line| line.flags().contains(PolylineFlags::ORIENTED));

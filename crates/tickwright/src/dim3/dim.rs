@@ -1,22 +1,21 @@
 //! All that the shared source needs to know about three dimensions.
 
-pub(super) use super::geometry::*;
+pub(super) use kernel::dim::{rotation, spin_numbers, spin_rate, turn_between};
 pub(super) use rapier3d::{self as rapier, parry};
+pub(super) use tickwright_kernel::dim3 as kernel;
 
 use parry::math::{AngVector, Rotation, Vector};
 use parry::query::RayIntersection;
 use parry::shape::{Shape, TriMesh, TriMeshFlags};
 use rapier::dynamics::{FrictionModel, IntegrationParameters, MassProperties, RigidBody};
 
-pub(super) fn spin_squared(spin: AngVector) -> f32 {
-    spin.length_squared()
-}
-
 /// A bound on how fast a free body's spin changes, from torque and from tumbling, in rad/s².
 pub(super) fn spin_drift(body: &RigidBody, spin: AngVector) -> f32 {
     let mass = body.mass_properties();
     let mut torque = body.user_torque();
-    if body.gyroscopic_forces_enabled() && spin.length_squared() > 0.25 {
+    if body.gyroscopic_forces_enabled()
+        && spin.length_squared() > tickwright_kernel::constants::TUMBLING_SPIN_SQUARED
+    {
         let axes = *body.rotation() * mass.local_mprops.principal_inertia_local_frame;
         let momentum = axes * (mass.local_mprops.principal_inertia() * (axes.inverse() * spin));
         torque -= spin.cross(momentum);
@@ -31,10 +30,6 @@ pub(super) fn split_velocity(row: &[f32]) -> (Vector, AngVector) {
 
 pub(super) fn rotation_numbers(rotation: Rotation) -> [f32; 4] {
     rotation.to_array()
-}
-
-pub(super) fn spin_numbers(spin: AngVector) -> [f32; 3] {
-    spin.to_array()
 }
 
 pub(super) fn rotation_from(numbers: &[f32]) -> Rotation {
@@ -68,11 +63,6 @@ pub(super) fn has_coulomb_friction(parameters: &IntegrationParameters) -> bool {
 
 pub(super) fn set_coulomb_friction(parameters: &mut IntegrationParameters, on: bool) {
     parameters.friction_model = if on { FrictionModel::Coulomb } else { FrictionModel::Simplified };
-}
-
-/// A bound on how far a point at a unit arm moves between two rotations. For a small turn it is the angle.
-pub(super) fn turn_bound(from: Rotation, to: Rotation) -> f32 {
-    2.0 * (to - facing(from, to)).length()
 }
 
 /// Whether a ray met a one-sided surface from behind. `normal` is that of the hit, in the shape's frame.

@@ -1,7 +1,6 @@
 //! Tickwright for three dimensions, on `rapier3d`.
 
 mod dim;
-mod geometry;
 #[cfg(feature = "recording")]
 mod own_shapes;
 #[allow(clippy::duplicate_mod, reason = "one source is compiled once for each dimension")]

@@ -1,9 +1,10 @@
 //! The poses to draw. Nothing here writes to the world.
 
+use super::dim::kernel::toi::Motion;
 use super::dim::{self, rapier::prelude::*};
-use super::planner::Motion;
-use super::stepping::Overrides;
-use crate::{Drawing, buffers};
+use super::overrides::Overrides;
+use crate::Drawing;
+use tickwright_kernel::buffers;
 
 #[derive(Clone, Copy)]
 struct Entry {

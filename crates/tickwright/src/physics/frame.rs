@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::dim::kernel::events::Touches;
 use super::dim::rapier::prelude::*;
-use super::events::Touches;
+use super::overrides::Overrides;
 use super::recorder::Recorder;
-use super::stepping::Overrides;
 use super::{Event, Report, Touch};
 use crate::{BodySettings, Error, Settings};
 
@@ -41,12 +41,12 @@ impl<'a, W> Tick<'a, W> {
 
     /// As [`Ticker::touches`](super::Ticker::touches): what the last tick left touching.
     pub fn touches(&self) -> impl Iterator<Item = Touch> + use<'a, W> {
-        self.touches.iter()
+        Touch::all(self.touches)
     }
 
     /// As [`Ticker::touch`](super::Ticker::touch).
     pub fn touch(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<Touch> {
-        self.touches.between(a, b)
+        Touch::between(self.touches, a, b)
     }
 
     /// Changes the ticker's settings from this tick on, so that the change does not depend on the frame rate.

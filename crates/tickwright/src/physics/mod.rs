@@ -4,11 +4,12 @@
 #[cfg(feature = "tools")]
 mod doctor;
 mod drawing;
+mod engine;
 mod events;
 mod frame;
 mod hash;
 mod overlap;
-mod planner;
+mod overrides;
 #[cfg(feature = "prediction")]
 mod prediction;
 #[cfg(feature = "tools")]
@@ -22,8 +23,7 @@ mod safe_speed;
 mod smoothing;
 #[cfg(feature = "rollback")]
 mod snapshot;
-mod stepping;
-mod survey;
+mod stepper;
 mod ticker;
 #[cfg(feature = "tools")]
 mod trial;
@@ -33,6 +33,7 @@ mod world;
 use super::dim;
 #[cfg(feature = "recording")]
 use super::own_shapes;
+use tickwright_kernel::Map;
 
 pub use events::{Event, EventKind, Party, Touch};
 pub use frame::{Frame, Tick};
@@ -52,6 +53,3 @@ pub use snapshot::{History, Snapshot};
 pub use {doctor::LoopWatch, profiler::Profiler, trial::Game, trial::Trial};
 #[cfg(feature = "recording")]
 pub use {recorder::Recorder, replay::Divergence, replay::Replay};
-
-/// A map that iterates in the same order on every machine.
-type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;

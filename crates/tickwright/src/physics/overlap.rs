@@ -1,10 +1,13 @@
 //! Measures how far bodies have sunk into each other.
 
 use super::Party;
+use super::dim::kernel::broad_phase::{BroadPhase, Horizon};
+use super::dim::kernel::{pairs::collide, toi};
 use super::dim::rapier::prelude::*;
-use super::planner::{self, Limits, Mover};
-use super::survey::{Outlook, Survey, collide, id};
+use super::engine::{Engine, Handle, Id};
+use super::overrides::Overrides;
 use super::world::View;
+use tickwright_kernel::Tolerances;
 
 /// Two solid colliders that are inside each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,28 +44,29 @@ pub fn overlaps(world: &PhysicsWorld) -> Vec<Overlap> {
 
 /// Visits every pair that can collide and overlaps, the lower id first.
 pub(super) fn visit_overlaps(world: View, hooks: Option<&dyn PhysicsHooks>, mut visit: impl FnMut(Overlap)) {
-    let mut survey = Survey::default();
-    let limits = Limits { tolerance: 1e-3 * world.parameters.length_unit, prediction: 0.0 };
-    survey.refresh(world, Outlook { limits, time: 0.0, spin_cap: 0.0 });
-    let bare = |handle| {
-        survey.mover(world, handle).map(|mut mover: Mover| {
-            mover.skin = 0.0;
-            mover
-        })
+    let (overrides, mut broad_phase) = (Overrides::default(), BroadPhase::default());
+    let engine = &Engine::new(world, &overrides, hooks);
+    let tolerances = Tolerances { tolerance: 1e-3 * world.parameters.length_unit, prediction: 0.0 };
+    broad_phase.refresh(engine, Horizon { tolerances, time: 0.0, spin_cap: 0.0 });
+    let bare = |collider| {
+        let mut shape = broad_phase.swept(engine, collider)?;
+        shape.skin = 0.0;
+        Some(shape)
     };
     let mut near = Vec::new();
-    for (a, _) in world.colliders.iter() {
+    for a in world.colliders.iter().map(|(handle, _)| handle.id()) {
         let Some(first) = bare(a) else { continue };
-        survey.within(
-            world,
+        broad_phase.within(
+            engine,
             &first.swept_box(0.0, 0.0),
-            |b| id(b) > id(a) && collide(world, hooks, [a, b]),
+            &|b| b > a && collide(engine, [a, b]),
             &mut near,
         );
         for &b in &near {
-            let depth = bare(b).and_then(|second| planner::gap(&first, &second, 0.0)).map_or(0.0, |gap| -gap);
+            let depth = bare(b).and_then(|second| toi::gap(&first, &second, 0.0)).map_or(0.0, |gap| -gap);
             if depth > 0.0 {
-                visit(Overlap { a: Party::of(world.colliders, a), b: Party::of(world.colliders, b), depth });
+                let [a, b] = [a, b].map(|one| Party::of(world.colliders, one.handle()));
+                visit(Overlap { a, b, depth });
             }
         }
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use super::dim::rapier::prelude::*;
-use super::events::Owner;
 use super::report::Charge;
 use super::{AsWorld, Map, Party, Report};
 use crate::Reason;
 use crate::tuning::{Cause, Profile};
+use tickwright_kernel::Owner;
 
 /// How many causes of each sort a profile lists.
 const LISTED: usize = 10;
@@ -128,16 +128,16 @@ impl Profiler {
     }
 
     pub(super) fn add_in(&mut self, bodies: &RigidBodySet, colliders: &ColliderSet, report: &Report) {
-        let facts = report.facts();
-        let plain = facts.awake.max(1) as f32;
+        let data = report.data();
+        let plain = data.awake.max(1) as f32;
         (self.ticks, self.cut_ticks) = (self.ticks + 1, self.cut_ticks + u64::from(report.is_cut()));
-        (self.plain, self.extra) = (self.plain + f64::from(plain), self.extra + f64::from(facts.work));
+        (self.plain, self.extra) = (self.plain + f64::from(plain), self.extra + f64::from(data.work));
         self.worst_plain = self.worst_plain.max(plain);
-        if plain + facts.work > self.worst.0 {
-            self.worst = (plain + facts.work, report.tick());
+        if plain + data.work > self.worst.0 {
+            self.worst = (plain + data.work, report.tick());
         }
         report.reasons().for_each(|reason| *self.reasons.entry(reason).or_default() += 1);
-        for &charge in &facts.charges {
+        for &charge in &data.charges {
             self.bodies.add(charge.pair.map(Party::owner), charge, self.ticks);
             if let [Some(a), Some(b)] = charge.pair.map(|party| colliders.get(party.collider)) {
                 self.layers.add([a, b].map(|one| Kind::of(bodies, one)), charge, self.ticks);

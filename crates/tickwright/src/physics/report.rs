@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::dim::kernel::events::KEPT;
 use super::dim::rapier::prelude::RigidBodyHandle;
-use super::events::KEPT;
-use super::{Event, Party};
+use super::engine::Id;
+use super::events::{Event, Party};
 use crate::reason::{Reason, Reasons};
+use tickwright_kernel::TickReport;
 
 /// A pair that closed faster than one step could hold.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +24,7 @@ pub struct Cut {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Facts {
+pub(super) struct ReportData {
     pub(super) tick: u64,
     pub(super) steps: u32,
     pub(super) capped: bool,
@@ -45,7 +47,7 @@ pub(super) struct Facts {
 }
 
 /// By what is stored, so that a report which was read from a snapshot's bytes equals the one that was written.
-impl PartialEq for Facts {
+impl PartialEq for ReportData {
     fn eq(&self, other: &Self) -> bool {
         let numbers = |one: &Self| (one.tick, one.steps, one.capped, one.whole_world, one.replay);
         numbers(self) == numbers(other)
@@ -61,16 +63,27 @@ pub(super) struct Charge {
     pub(super) work: f32,
 }
 
-impl Facts {
-    pub(super) fn cap(&mut self, reason: Reason) {
-        self.capped = true;
-        self.reasons.add(reason);
+impl ReportData {
+    pub(super) fn fill(&mut self, from: &TickReport) {
+        (self.steps, self.capped, self.whole_world) = (from.steps, from.capped, from.whole_world);
+        (self.reasons, self.awake, self.work) = (Reasons::of(from.reasons), from.awake, from.work);
+        self.cuts.extend(from.cuts.iter().map(|cut| {
+            let [a, b] = cut.pair.map(Party::from_ids);
+            Cut { a, b, closing_speed: cut.closing_speed }
+        }));
+        self.charges.extend(
+            from.charges
+                .iter()
+                .map(|charge| Charge { pair: charge.pair.map(Party::from_ids), work: charge.work }),
+        );
+        self.grouped.extend(from.grouped.iter().map(|body| -> RigidBodyHandle { body.handle() }));
+        self.not_finite.extend(from.not_finite.iter().map(|body| -> RigidBodyHandle { body.handle() }));
     }
 }
 
 /// What one tick did. It borrows nothing, and is cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Report(Arc<Facts>);
+pub struct Report(Arc<ReportData>);
 
 impl Report {
     /// The tick's number. The first is 1.
@@ -118,7 +131,7 @@ impl Report {
         self.0.reasons.iter()
     }
 
-    pub(super) fn facts(&self) -> &Facts {
+    pub(super) fn data(&self) -> &ReportData {
         &self.0
     }
 
@@ -140,21 +153,21 @@ impl Report {
         &self.0.events
     }
 
-    /// Blank facts for another tick, in the same memory unless the game still holds this report.
-    pub(super) fn renew(&mut self, tick: u64) -> &mut Facts {
+    /// Blank data for another tick, in the same memory unless the game still holds this report.
+    pub(super) fn renew(&mut self, tick: u64) -> &mut ReportData {
         if self.is_shared() {
             *self = Self::default();
         }
-        let facts = Arc::make_mut(&mut self.0);
-        (facts.tick, facts.steps, facts.capped, facts.whole_world) = (tick, 1, false, false);
-        (facts.reasons, facts.work) = (Reasons::default(), 0.0);
-        facts.charges.clear();
-        facts.cuts.clear();
-        facts.grouped.clear();
-        facts.not_finite.clear();
-        facts.events.clear();
-        facts.events.shrink_to(KEPT);
-        facts
+        let data = Arc::make_mut(&mut self.0);
+        (data.tick, data.steps, data.capped, data.whole_world) = (tick, 1, false, false);
+        (data.reasons, data.work) = (Reasons::default(), 0.0);
+        data.charges.clear();
+        data.cuts.clear();
+        data.grouped.clear();
+        data.not_finite.clear();
+        data.events.clear();
+        data.events.shrink_to(KEPT);
+        data
     }
 
     pub(super) fn is_shared(&self) -> bool {
@@ -171,6 +184,6 @@ pub(super) mod stored {
     }
 
     pub(crate) fn deserialize<'a, D: serde::Deserializer<'a>>(deserializer: D) -> Result<Report, D::Error> {
-        Facts::deserialize(deserializer).map(|facts| Report(Arc::new(facts)))
+        ReportData::deserialize(deserializer).map(|data| Report(Arc::new(data)))
     }
 }

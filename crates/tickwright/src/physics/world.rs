@@ -126,15 +126,6 @@ impl<'a> WorldParts<'a> {
         );
     }
 
-    pub(super) fn has_multibodies(&self) -> bool {
-        self.multibody_joints.multibodies().next().is_some()
-    }
-
-    /// Whether a side world can hold any part of this one. Rapier has no way to copy a multibody or a soft body.
-    pub(super) fn is_all_copyable(&self) -> bool {
-        self.soft_bodies.is_empty() && !self.has_multibodies()
-    }
-
     /// The bodies that the last step disabled, in whole or in part, for a number that is not finite.
     pub(super) fn quarantined(&self) -> impl Iterator<Item = RigidBodyHandle> {
         let quarantine = self.pipeline.quarantine();
@@ -168,6 +159,7 @@ impl<'a> WorldParts<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn view(&self) -> View<'_> {
         View {
             gravity: self.gravity,
@@ -232,7 +224,7 @@ impl AsWorld for PhysicsWorld {
     }
 }
 
-/// What planning reads of a world.
+/// What is read of a world.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
     pub(super) gravity: Vector,
@@ -268,25 +260,9 @@ impl<'a> View<'a> {
         self.body_of(&self.colliders[collider]).is_none_or(RigidBody::is_fixed)
     }
 
-    /// Whether a collider is a mesh, a line, a height field or voxels of the level.
-    pub(super) fn is_level_mesh(&self, collider: ColliderHandle) -> bool {
-        use ShapeType::{HeightField, Polyline, TriMesh, Voxels};
-        let kind = self.colliders[collider].shape().shape_type();
-        matches!(kind, HeightField | Polyline | TriMesh | Voxels) && self.is_level(collider)
-    }
-
     /// The body that a collider is on, if forces move it.
     pub(super) fn dynamic_parent(&self, collider: ColliderHandle) -> Option<RigidBodyHandle> {
         self.colliders[collider].parent().filter(|&body| self.bodies[body].is_dynamic())
-    }
-
-    pub(super) fn dynamic_parents(self, pair: [ColliderHandle; 2]) -> impl Iterator<Item = RigidBodyHandle> {
-        pair.into_iter().filter_map(move |one| self.dynamic_parent(one))
-    }
-
-    /// Whether a collider is a soft body's surface, or rides on one.
-    pub(super) fn is_soft(&self, collider: ColliderHandle) -> bool {
-        self.body_of(&self.colliders[collider]).is_some_and(|body| body.soft_body().is_some())
     }
 
     /// The joints of a body that will act in the next step. A joint's own flag lags when the game has just enabled

@@ -1,5 +1,7 @@
 //! `costly-cuts`.
 
+use super::super::dim::kernel::pairs;
+use super::super::engine::{Engine, Handle};
 use super::super::{Party, Profiler};
 use super::{Finding, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
@@ -71,8 +73,13 @@ fn remedy(run: &TrialRun, pair: [Party; 2]) -> String {
     let [lighter, heavier] = if mass(&pair[0]) <= mass(&pair[1]) { pair } else { [pair[1], pair[0]] };
     let (name, settings) = (run.party_name(lighter), run.ticker.settings());
     let is_important = |party: &&Party| {
-        run.dynamic(**party)
-            .is_some_and(|(body, _)| run.ticker.overrides().is_important(run.view(), settings, body))
+        run.dynamic(**party).is_some_and(|(body, _)| {
+            pairs::is_important(
+                &Engine::new(run.view(), run.ticker.overrides(), None),
+                settings.important_layers,
+                body.id(),
+            )
+        })
     };
     let is_level = run.world.colliders.contains(heavier.collider) && run.view().is_level(heavier.collider);
     if lighter == heavier {

@@ -1,6 +1,6 @@
 //! `fell-out-of-world`.
 
-use super::super::survey::collide;
+use super::super::engine::collide;
 use super::super::world::collider_pose;
 use super::super::{Map, Party};
 use super::dim::rapier::prelude::*;

@@ -1,6 +1,6 @@
 //! `one-way-layer` and `unused-layer`.
 
-use super::super::survey::changed_colliders;
+use super::super::engine::changed_colliders;
 use super::super::{Map, Party};
 use super::dim::rapier::prelude::*;
 use super::{Finding, RuleCheck, TrialRun};

@@ -1,6 +1,6 @@
 //! The rules that need the game's own loop.
 
-use super::super::survey::changed_bodies;
+use super::super::engine::changed_bodies;
 use super::super::{AsWorld, Frame, Map, Ticker};
 use super::Finding;
 use super::dim::{self, rapier::prelude::*};

@@ -4,7 +4,7 @@ mod body_states;
 mod predictor;
 mod proxies;
 
-use super::{Map, dim, drawing, survey};
+use super::{Map, dim, drawing};
 
 pub use body_states::{BodyState, BodyStates};
 pub use predictor::{Correction, Predicted, Predictor};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use super::super::stepping::Callbacks;
+use super::super::engine::Callbacks;
 use super::super::{AsWorld, Event, Frame, History, Report, Tick, Ticker};
 use super::dim::rapier::prelude::*;
 use super::proxies::{Near, Proxies, ProxyContext, Sets, Tracked};

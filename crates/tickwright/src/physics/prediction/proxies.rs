@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::dim::{self, rapier::prelude::*};
 use super::drawing::ahead;
-use super::survey::MAX_TURN;
 use super::{BodyState, Map};
+use tickwright_kernel::constants::MAX_TURN;
 
 /// A simulated body becomes a proxy at this many radii, so that one at the edge does not change back and forth.
 const EXIT_RADII: f32 = 1.2;

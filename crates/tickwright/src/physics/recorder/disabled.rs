@@ -1,7 +1,7 @@
 //! Stands in for the recorder without the feature `recording`, so that the ticker and its snapshots need no `cfg`.
 //! These types have no values: an `Option` of one is always `None`.
 
-use super::stepping::Overrides;
+use super::overrides::Overrides;
 use super::world::WorldParts;
 use crate::Settings;
 

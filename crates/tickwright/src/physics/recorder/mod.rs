@@ -15,7 +15,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::dim::{self, rapier::prelude::*};
-use super::stepping::Overrides;
+use super::overrides::Overrides;
 use super::world::{self, WorldParts};
 use super::{Map, hash, own_shapes};
 use crate::recording::entry::{ColliderField, Entry};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dim::{self, rapier::prelude::*};
 use super::recorder::Checkpoint;
-use super::stepping::Memory;
+use super::stepper::Memory;
 use super::world::WorldParts;
 use super::{AsWorld, Report, hash};
 use crate::Settings;

@@ -10,14 +10,15 @@ use std::sync::Arc;
 
 use super::dim::rapier::prelude::*;
 use super::drawing::Poses;
-use super::events::Told;
+use super::engine::Callbacks;
+use super::overrides::Overrides;
 use super::recorder::Recorder;
 use super::smoothing::Smoothing;
-use super::stepping::{Callbacks, Overrides, Stepper, clear_joint_loads};
+use super::stepper::{Stepper, clear_joint_loads};
 use super::tuning::{self, BodyLimiter};
 use super::{AsWorld, Frame, Report, Tick, Touch};
-use crate::clock::{Clock, rate_of};
 use crate::{BodySettings, Ccd, Error, Settings};
+use tickwright_kernel::clock::{Clock, rate_of};
 
 /// Owns the physics tick of one world.
 ///
@@ -46,7 +47,6 @@ pub struct Ticker {
     limiter: BodyLimiter,
     poses: Poses,
     smoothing: Smoothing,
-    told: Told,
     /// The latest tick that a rollback has left.
     present: u64,
     recorder: Option<Box<Recorder>>,
@@ -72,7 +72,7 @@ impl Ticker {
     /// Changes the settings, the tick rate included, from the next tick on.
     pub fn set_settings(&mut self, settings: Settings) {
         if settings.events != self.settings.events {
-            self.stepper.forget_touches();
+            self.stepper.kernel.forget_touches();
         }
         (self.settings, self.new_settings) = (settings, None);
     }
@@ -179,12 +179,12 @@ impl Ticker {
     /// What touches what after the last tick, and how hard. Use it in place of Rapier's narrow phase, which
     /// does not hold the impulses of a cut tick.
     pub fn touches(&self) -> impl Iterator<Item = Touch> {
-        self.stepper.touches()
+        Touch::all(self.stepper.kernel.touches())
     }
 
     /// The touch between two bodies after the last tick, if there is one. Its sides are in either order.
     pub fn touch(&self, a: RigidBodyHandle, b: RigidBodyHandle) -> Option<Touch> {
-        self.stepper.touch(a, b)
+        Touch::between(self.stepper.kernel.touches(), a, b)
     }
 
     /// How many ticks have run.
@@ -226,7 +226,9 @@ impl Ticker {
 
     /// A copy whose clock is new, and so neither paused nor scaled.
     pub(super) fn for_trial(&self) -> Self {
-        Self { clock: Clock::default(), recorder: None, present: 0, told: Told::default(), ..self.clone() }
+        let mut copy = Self { clock: Clock::default(), recorder: None, present: 0, ..self.clone() };
+        copy.stepper.replayed_events = Default::default();
+        copy
     }
 
     pub(super) fn overrides(&self) -> &Overrides {
@@ -253,7 +255,7 @@ impl Ticker {
         let dt = self.dt(world);
         self.settle(world);
         let replay = self.ticks() < self.present;
-        let (overrides, touches) = self.stepper.lend();
+        let (overrides, touches) = (&mut self.stepper.overrides, self.stepper.kernel.touches());
         Tick {
             world,
             dt,
@@ -301,7 +303,7 @@ impl Ticker {
         self.take_new_settings();
         self.settle(world);
         let (dt, number) = (self.dt(world), self.ticks() + 1);
-        clear_joint_loads(&mut world.parts(), self.last_report.grouped(), self.last_report.whole_world());
+        clear_joint_loads(&mut world.parts(), &self.last_report);
         if self.last_report.is_shared()
             && let Some(spare) = self.spare.pop()
         {
@@ -318,10 +320,9 @@ impl Ticker {
         let mut world = parts;
         world.parameters = &parameters;
         self.limiter.before_tick(&mut world, &self.settings, &self.stepper.overrides);
-        let facts = self.last_report.renew(number);
-        self.stepper.tick(&mut world, &self.settings, dt, callbacks, facts);
-        facts.replay = number <= self.present;
-        self.told.mark(number, dt, &mut facts.events);
+        let report = self.last_report.renew(number);
+        self.stepper.tick(world.parts(), &self.settings, dt, callbacks, report);
+        report.replay = number <= self.present;
         self.limiter.cap(&mut world, &self.settings, &self.stepper.overrides);
         if let Some(recorder) = &mut self.recorder {
             recorder.after_tick(&world, &self.stepper.overrides);

@@ -24,7 +24,7 @@ impl Ticker {
     /// assert_eq!(state_hash(&world.bodies), first);
     /// ```
     pub fn save(&mut self, world: &mut impl AsWorld) -> Snapshot {
-        self.told.listening = true;
+        self.stepper.replayed_events.is_on = true;
         Snapshot(Arc::new(Saved {
             sets: Sets::of(&world.parts()),
             settings: self.settings.clone(),
@@ -39,7 +39,7 @@ impl Ticker {
     pub fn restore(&mut self, world: &mut impl AsWorld, snapshot: &Snapshot) {
         self.load(world, snapshot);
         self.present = 0;
-        self.told.forget();
+        self.stepper.replayed_events.forget();
         self.smoothing.forget();
         self.poses.forget();
     }
@@ -50,7 +50,7 @@ impl Ticker {
         self.settle(world);
         self.smoothing.expect(world.parts().bodies, self.ticks());
         self.present = self.present.max(self.ticks());
-        self.told.roll_back(snapshot.tick());
+        self.stepper.replayed_events.roll_back(snapshot.tick());
         self.load(world, snapshot);
     }
 
@@ -80,7 +80,7 @@ impl Ticker {
         saved.sets.put_into(world);
         self.settings.clone_from(&saved.settings);
         self.new_settings = None;
-        self.stepper.remember(&saved.memory);
+        self.stepper.restore(&saved.memory);
         self.last_report.clone_from(&saved.report);
         if let Some(recorder) = &mut self.recorder {
             recorder.rewind(saved.recorder.as_ref());

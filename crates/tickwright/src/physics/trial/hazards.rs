@@ -1,12 +1,14 @@
 //! Pairs that are about to meet too fast for the policy and the CCD modes in force.
 
+use super::super::dim::kernel::broad_phase::{BroadPhase, Horizon};
+use super::super::dim::kernel::toi::{self, SweptShape};
 use super::super::dim::rapier::prelude::*;
-use super::super::planner::{self, Limits, Mover};
-use super::super::survey::{MAX_TURN, Outlook, Survey, collide};
+use super::super::engine::{Engine, Id, collide};
 use super::super::tuning::thickness;
 use super::super::{Map, Party};
 use super::TrialRun;
 use crate::{Ccd, Policy};
+use tickwright_kernel::{Tolerances, constants::MAX_TURN};
 
 /// Lengths are in metres.
 pub(crate) struct Hazard {
@@ -25,7 +27,7 @@ pub(crate) struct Hazard {
 
 #[derive(Default)]
 pub(crate) struct Hazards {
-    survey: Survey,
+    broad_phase: BroadPhase,
     pub(crate) worst: Map<[Option<RigidBodyHandle>; 2], Hazard>,
     /// Whether any pair closed faster than one step's contacts hold. Planned policies are not asked.
     pub(crate) saw_fast_pair: bool,
@@ -43,10 +45,12 @@ impl Hazards {
             return;
         }
         let (unit, prediction) = (run.unit(), world.parameters.prediction_distance());
-        let limits = Limits::new(settings.tolerance * unit, prediction);
-        self.survey.refresh(world, Outlook { limits, time: run.dt, spin_cap: MAX_TURN / run.dt });
-        let calm = |a: &Mover, b: &Mover| planner::plainly_calm(a, b, limits, run.dt);
-        self.survey.visit_pairs(world, calm, |pair, [a, b]| {
+        let tolerances = Tolerances::new(settings.tolerance * unit, prediction);
+        let engine = &Engine::new(world, overrides, None);
+        self.broad_phase.refresh(engine, Horizon { tolerances, time: run.dt, spin_cap: MAX_TURN / run.dt });
+        let is_safe = |a: &SweptShape, b: &SweptShape| toi::is_trivially_safe(a, b, tolerances, run.dt);
+        self.broad_phase.visit_pairs(engine, is_safe, |pair, [a, b]| {
+            let pair: [ColliderHandle; 2] = pair.map(Id::handle);
             let colliders = pair.map(|collider| &world.colliders[collider]);
             let bodies = colliders.map(|collider| world.body_of(collider));
             let level = pair.map(|collider| world.is_level(collider));
@@ -59,9 +63,11 @@ impl Hazards {
             if planned && opted_out.is_none() || !collide(world, run.game.hooks(), pair) {
                 return;
             }
-            let Some(meeting) = planner::meeting(a, b, 0.0, limits.tolerance / 8.0, run.dt) else { return };
-            let whole = meeting.closing_speed * run.dt;
-            self.saw_fast_pair |= whole > limits.prediction + limits.tolerance;
+            let Some(impact) = toi::time_of_impact(a, b, 0.0, tolerances.tolerance / 8.0, run.dt) else {
+                return;
+            };
+            let whole = impact.closing_speed * run.dt;
+            self.saw_fast_pair |= whole > tolerances.prediction + tolerances.tolerance;
             let steps = match settings.policy {
                 Policy::Fixed(steps) => steps,
                 Policy::Uniform if opted_out.is_none() => settings.uniform_max_steps,
@@ -74,7 +80,7 @@ impl Hazards {
                 && (level.contains(&true) || flag_a != flag_b);
             let predicted = bodies.iter().flatten().any(|body| body.soft_ccd_prediction() >= whole);
             let [half_a, half_b] = colliders.map(|collider| thickness(collider, world.parameters) / 2.0);
-            let (travel, limit) = (whole / steps as f32, half_a.max(half_b).max(limits.prediction));
+            let (travel, limit) = (whole / steps as f32, half_a.max(half_b).max(tolerances.prediction));
             let key = colliders.map(Collider::parent);
             if swept
                 || predicted
@@ -89,7 +95,7 @@ impl Hazards {
             }
             let hazard = Hazard {
                 pair,
-                speed: meeting.closing_speed / unit,
+                speed: impact.closing_speed / unit,
                 travel: travel / unit,
                 limit: limit / unit,
                 passes: travel > half_a + half_b,

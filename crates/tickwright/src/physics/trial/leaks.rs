@@ -1,7 +1,7 @@
 //! Finds the bodies that go right through the level, or through a kinematic body that stands still.
 
 use super::super::dim::{self, rapier::prelude::*};
-use super::super::survey::collide;
+use super::super::engine::collide;
 use super::super::{Map, Party};
 use super::TrialRun;
 

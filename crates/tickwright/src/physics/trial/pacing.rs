@@ -1,7 +1,7 @@
 //! The stress test's made-up frames. At any pace the game must stay the same, and its loop must keep up.
 
+use super::super::engine::Callbacks;
 use super::super::state_hash;
-use super::super::stepping::Callbacks;
 use super::monitor::without_failure;
 use super::{Trial, TrialRun};
 use crate::tuning::{Check, Provocation, Verdict};

@@ -2,7 +2,7 @@
 
 use super::super::Party;
 use super::super::dim::{parry, rapier::prelude::*};
-use super::super::survey::collide;
+use super::super::engine::collide;
 use super::super::tuning::thickness;
 use super::super::world::{collider_pose, is_live};
 use super::monitor::without_failure;

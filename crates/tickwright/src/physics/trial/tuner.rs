@@ -3,9 +3,9 @@
 use super::super::Report;
 use super::super::dim::rapier::prelude::*;
 use super::{Hazards, Overlaps, Shaking, Stretches, Trial, TrialRun, is_finite};
-use crate::clock::rate_of;
 use crate::tuning::{Candidate, Tuned, Tuner};
 use crate::{Error, Policy, Reason};
+use tickwright_kernel::clock::rate_of;
 
 const RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
 const ITERATIONS: [u32; 6] = [1, 2, 4, 8, 16, 32];

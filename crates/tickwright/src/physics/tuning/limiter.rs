@@ -1,8 +1,8 @@
 //! Caps and sleep settings. Where none is set, no body is looked at.
 
 use super::super::dim::{self, rapier::prelude::*};
-use super::super::stepping::Overrides;
-use super::super::survey::stirred_bodies;
+use super::super::engine::maybe_awake_bodies;
+use super::super::overrides::Overrides;
 use super::super::world::WorldParts;
 use crate::Settings;
 
@@ -21,7 +21,7 @@ impl BodyLimiter {
         };
         let wanted =
             |(speed, time)| (settings.sleep_speed.unwrap_or(speed), settings.sleep_time.unwrap_or(time));
-        stirred_bodies(world.view(), |handle, body| {
+        maybe_awake_bodies(world.view(), |handle, body| {
             let can_sleep = own(body).0 >= 0.0;
             if body.is_dynamic() && !body.is_sleeping() && can_sleep && own(body) != wanted(own(body)) {
                 self.0.push(handle);
@@ -37,7 +37,7 @@ impl BodyLimiter {
     /// Slows what is over its cap. The world's cap on speed is Rapier's own, and acts within each step.
     pub(crate) fn cap(&mut self, world: &mut WorldParts, settings: &Settings, overrides: &Overrides) {
         if let Some(cap) = settings.max_spin {
-            stirred_bodies(world.view(), |handle, body| {
+            maybe_awake_bodies(world.view(), |handle, body| {
                 if dim::spin_rate(body.angvel()) > cap && overrides.body(Some(handle)).max_spin.is_none() {
                     self.0.push(handle);
                 }

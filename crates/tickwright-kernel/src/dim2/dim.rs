@@ -1,0 +1,73 @@
+//! All that the shared source needs to know about two dimensions.
+
+pub use parry2d as parry;
+
+use parry::math::{AngVector, Rotation, Vector};
+use parry::shape::Shape;
+
+/// A joint's axes: the linear ones, and then the angular one.
+pub const JOINT_AXES: usize = 3;
+
+/// In radians a second.
+#[inline]
+pub fn spin_rate(spin: AngVector) -> f32 {
+    spin.abs()
+}
+
+#[inline]
+pub(crate) fn spin_squared(spin: AngVector) -> f32 {
+    spin * spin
+}
+
+#[inline]
+pub(crate) fn spin_across(spin: AngVector, _axis: Vector) -> f32 {
+    spin.abs()
+}
+
+#[inline]
+pub(crate) fn spin_velocity(spin: AngVector, arm: Vector) -> Vector {
+    arm.perp() * spin
+}
+
+/// A spin's components.
+#[inline]
+pub fn spin_numbers(spin: AngVector) -> [f32; 1] {
+    [spin]
+}
+
+#[inline]
+pub(crate) fn half_turn_cosine(a: Rotation, b: Rotation) -> f32 {
+    ((1.0 + a.dot(b)) / 2.0).max(0.0).sqrt()
+}
+
+/// The rotation by an angle.
+#[inline]
+pub fn rotation(turn: AngVector) -> Rotation {
+    Rotation::new(turn)
+}
+
+/// The turn from one rotation to another, the short way round.
+#[inline]
+pub fn turn_between(from: Rotation, to: Rotation) -> AngVector {
+    (to * from.inverse()).angle()
+}
+
+/// A bound on how far a point at a unit arm moves between two rotations. For a small turn it is the angle.
+#[inline]
+pub fn turn_bound(from: Rotation, to: Rotation) -> f32 {
+    Vector::new(to.re - from.re, to.im - from.im).length()
+}
+
+#[inline]
+pub(crate) fn facing(rotation: Rotation, _other: Rotation) -> Rotation {
+    rotation
+}
+
+#[inline]
+pub(crate) fn flat_normal(shape: &dyn Shape) -> Option<Vector> {
+    shape.as_segment()?.normal()
+}
+
+pub(crate) fn rolls(shape: &dyn Shape) -> bool {
+    shape.as_ball().is_some()
+}

@@ -1,0 +1,81 @@
+//! All that the shared source needs to know about three dimensions.
+
+pub use parry3d as parry;
+
+use parry::math::{AngVector, Rotation, Vector};
+use parry::shape::{Shape, ShapeType};
+
+/// A joint's axes: the linear ones, and then the angular ones.
+pub const JOINT_AXES: usize = 6;
+
+#[inline]
+pub(crate) fn spin_squared(spin: AngVector) -> f32 {
+    spin.length_squared()
+}
+
+/// A spin's components.
+#[inline]
+pub fn spin_numbers(spin: AngVector) -> [f32; 3] {
+    spin.to_array()
+}
+
+/// A bound on how far a point at a unit arm moves between two rotations. For a small turn it is the angle.
+#[inline]
+pub fn turn_bound(from: Rotation, to: Rotation) -> f32 {
+    2.0 * (to - facing(from, to)).length()
+}
+
+/// In radians a second.
+#[inline]
+pub fn spin_rate(spin: AngVector) -> f32 {
+    spin.length()
+}
+
+/// The part of a spin that moves points along `axis`.
+#[inline]
+pub(crate) fn spin_across(spin: AngVector, axis: Vector) -> f32 {
+    spin.cross(axis).length()
+}
+
+/// The velocity that a spin gives to a point at `arm` from the pivot.
+#[inline]
+pub(crate) fn spin_velocity(spin: AngVector, arm: Vector) -> Vector {
+    spin.cross(arm)
+}
+
+/// The cosine of half the angle between two rotations.
+#[inline]
+pub(crate) fn half_turn_cosine(a: Rotation, b: Rotation) -> f32 {
+    a.dot(b).abs()
+}
+
+/// The rotation about a vector, by its length.
+#[inline]
+pub fn rotation(turn: AngVector) -> Rotation {
+    Rotation::from_scaled_axis(turn)
+}
+
+/// The turn from one rotation to another, the short way round.
+#[inline]
+pub fn turn_between(from: Rotation, to: Rotation) -> AngVector {
+    (to * facing(from, to).inverse()).to_scaled_axis()
+}
+
+/// `rotation`, or its negative if that is nearer to `other`. The two quaternions are the same rotation, but
+/// Rapier turns a kinematic body the long way between opposite signs.
+#[inline]
+pub(crate) fn facing(rotation: Rotation, other: Rotation) -> Rotation {
+    if rotation.dot(other) < 0.0 { -rotation } else { rotation }
+}
+
+/// The normal of a piece with no thickness, such as a mesh is made of.
+#[inline]
+pub(crate) fn flat_normal(shape: &dyn Shape) -> Option<Vector> {
+    shape.as_triangle()?.normal()
+}
+
+/// Whether a shape is round enough to roll.
+#[inline]
+pub(crate) fn rolls(shape: &dyn Shape) -> bool {
+    matches!(shape.shape_type(), ShapeType::Ball | ShapeType::Cylinder | ShapeType::RoundCylinder)
+}

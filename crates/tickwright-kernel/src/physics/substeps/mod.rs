@@ -1,0 +1,19 @@
+//! Takes one world, the main one or a side one, from the start of a tick to its end in substeps.
+//!
+//! `run` has the loop. A [`StepPolicy`] chooses each substep: `equal`, `planned` and `heap` each have some.
+
+mod endings;
+mod equal;
+mod heap;
+mod planned;
+mod policy;
+mod run;
+
+use super::{broad_phase, checks, dim, engine, events, pairs, toi, workarounds};
+
+pub(super) use endings::Endings;
+pub(super) use equal::{Equal, Uniform};
+pub(super) use heap::{Heap, HeapSteps};
+pub(super) use planned::Planned;
+pub(super) use policy::{Caches, Run, Span, StepObserver, StepPolicy};
+pub(super) use run::through_tick;

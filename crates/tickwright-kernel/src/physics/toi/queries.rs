@@ -1,0 +1,56 @@
+//! The gap between two shapes now, and their time of impact.
+
+use super::advancement::Advancement;
+use super::motion::SweptShape;
+use super::pieces;
+
+/// When two shapes first come near.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeOfImpact {
+    /// In seconds from the start.
+    pub time: f32,
+    /// How fast their gap shrinks then.
+    pub closing_speed: f32,
+}
+
+/// When two shapes first come within `distance`, if they do in `time`. Of the pieces that meet, the fastest gives the speed.
+pub fn time_of_impact(
+    a: &SweptShape,
+    b: &SweptShape,
+    distance: f32,
+    precision: f32,
+    time: f32,
+) -> Option<TimeOfImpact> {
+    if a.gap_between_balls(b) - a.reach_towards(b, time) > distance + precision {
+        return None;
+    }
+    let mut first: Option<TimeOfImpact> = None;
+    pieces::for_each(a, b, time, distance + precision, &mut |a, b| {
+        let Some(advancement) = Advancement::new(a, b, time, precision) else { return };
+        let clear = (0..2)
+            .filter_map(|side| advancement.face_gap(side))
+            .any(|gap| advancement.closes(gap, distance).is_none());
+        if !clear && let Some(gap) = advancement.reaches(advancement.nearest(0.0), distance) {
+            let closing_speed = advancement.closing_speed(gap);
+            let first = first.get_or_insert(TimeOfImpact { time: gap.time, closing_speed });
+            first.time = first.time.min(gap.time);
+            first.closing_speed = first.closing_speed.max(closing_speed);
+        }
+    });
+    first
+}
+
+/// The gap between two shapes now, negative where they overlap, if it is at most `within`.
+pub fn gap(a: &SweptShape, b: &SweptShape, within: f32) -> Option<f32> {
+    let between_balls = a.gap_between_balls(b);
+    if between_balls > within || (a.extent.is_ball() && b.extent.is_ball()) {
+        return (between_balls <= within).then_some(between_balls);
+    }
+    let mut least = f32::INFINITY;
+    pieces::for_each(a, b, 0.0, within, &mut |a, b| {
+        if let Some(advancement) = Advancement::new(a, b, 0.0, 0.0) {
+            least = least.min(advancement.nearest(0.0).width);
+        }
+    });
+    (least <= within).then_some(least)
+}
