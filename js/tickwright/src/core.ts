@@ -1,29 +1,34 @@
 import { check, TickwrightError } from "./errors.js";
-import { Sensors } from "./events/sensors.js";
-import { Timeline } from "./events/timeline.js";
-import { Touches } from "./events/touches.js";
+import { Host } from "./host/host.js";
+import type { ColliderEntry } from "./mirror/entries.js";
 import { Mirror } from "./mirror/mirror.js";
+import { buildOf } from "./rapier/build.js";
 import { type Callbacks, checkRapier, checkTimestep, checkWorld } from "./rapier/checks.js";
 import { rewindWorld, type SavedWorld, saveWorld } from "./rapier/rewind.js";
-import { Solver } from "./rapier/solver.js";
 import { spaceOf } from "./rapier/space.js";
-import { indexOf, type Report, type RigidBody, type TickEvent, type World } from "./rapier/types.js";
+import { idParts, indexOf, type Party, type Report, type RigidBody, type TickEvent, type Touch, type World } from "./rapier/types.js";
 import { MOVED, Watch } from "./rapier/watch.js";
-import { changed, DEFAULTS, type Settings } from "./settings.js";
-import { Rules } from "./stepping/rules.js";
-import { takeTick } from "./stepping/tick.js";
+import { readReport, readTouches } from "./report.js";
+import { type BodySettings, changed, DEFAULTS, type Settings, settingsParts } from "./settings.js";
 import type { Snapshot } from "./types.js";
 import { Clock } from "./wasm/clock.js";
+import type { List } from "./wasm/list.js";
 import { loaded } from "./wasm/module.js";
 import * as Row from "./wasm/row.js";
-import { Scene } from "./wasm/scene.js";
 
 interface Saved {
   readonly world: SavedWorld;
-  readonly touches: Touches;
-  readonly sensors: Sensors;
+  readonly memory: Memory;
+  readonly settings: Settings;
+  readonly bodySettings: ReadonlyMap<RigidBody, BodySettings>;
+  readonly hasUnseenJoints: boolean;
+  /** Those of the last tick, which the memory may name. */
+  readonly colliders: readonly (ColliderEntry | undefined)[];
   readonly lastReport: Report | undefined;
 }
+
+/** What the kernel remembers of touches and sensors. */
+export type Memory = Uint32Array;
 
 const cores = new WeakMap<object, Core>();
 
@@ -41,16 +46,14 @@ export class Core {
   lastReport: Report | undefined;
   /** How far into the last tick to draw. */
   blend = 1;
-  touches = new Touches();
-  sensors = new Sensors();
   /** Events of a replay, for the next report. */
   late: TickEvent[] = [];
   /** The queue and hooks of the tick that is being run. */
   callbacks: Callbacks = {};
-  readonly #solver: Solver;
   readonly #bodies: World["bodies"];
   readonly #saved = new WeakMap<Snapshot, Saved>();
-  #furthest = 0;
+  /** The latest tick that a rollback has left. */
+  #present = 0;
   #freed = false;
   #busy = false;
 
@@ -65,18 +68,18 @@ export class Core {
     loaded();
     const rapier = checkRapier(module);
     const world = checkWorld(game, rapier);
-    const space = spaceOf(world);
     this.settings = changed(DEFAULTS, settings);
-    this.#solver = Solver.of(rapier, space);
+    const build = buildOf(rapier, spaceOf(world));
     this.#bodies = world.bodies;
     this.clock = new Clock();
-    this.mirror = new Mirror(rapier, space, world, new Scene(space.dimensions), Watch.of(world));
+    this.mirror = new Mirror(build, world, Watch.of(world));
     cores.set(ticker, this);
     forgotten.register(this, [this.clock, this.mirror.scene], this);
   }
 
   usable(): this {
     if (this.#freed) throw new TickwrightError("this ticker has been freed: make a new Ticker");
+    if (this.mirror.watch.isPaused) throw new TickwrightError("the ticker was called from a hook: read what the hook needs before the tick");
     if (checkWorld(this.mirror.world).bodies !== this.#bodies) {
       throw new TickwrightError("the ticker's world has been replaced: make a new Ticker for the new one");
     }
@@ -105,75 +108,111 @@ export class Core {
     this.mirror.scene.free();
   }
 
-  rules(): Rules {
-    checkTimestep(this.mirror.world);
-    return new Rules(this.mirror, this.#solver, this.settings, this.callbacks);
-  }
-
   tick(): Report {
-    const timeline = new Timeline(this.ticks + 1);
-    const { run, wholeWorld } = takeTick(this.mirror, this.rules(), {
-      touches: this.touches,
-      sensors: this.sensors,
-      timeline,
-    });
-    const tick = ++this.ticks;
-    const replayed = tick <= this.#furthest;
-    this.#furthest = Math.max(this.#furthest, tick);
-    const { steps, cuts, capped } = run;
-    return (this.lastReport = {
-      tick,
-      steps,
-      cuts,
-      capped,
-      wholeWorld,
-      replayed,
-      events: this.late.splice(0).concat(timeline.inOrder()),
-    });
+    const report = readReport(this.mirror, this.#runTick(this.ticks + 1), this.ticks + 1, this.ticks < this.#present);
+    this.mirror.parties.departed.clear();
+    this.ticks++;
+    return (this.lastReport = this.late.length > 0 ? { ...report, events: this.late.splice(0).concat(report.events) } : report);
   }
 
-  /** The numbers of the pose to draw. They last until the next call. */
+  /** Runs a tick that is not counted, and gives its events. */
+  replayTick(): readonly TickEvent[] {
+    return readReport(this.mirror, this.#runTick(0), this.ticks + 1, true).events;
+  }
+
+  /** All touches, or the one between two bodies. */
+  touches(between?: readonly RigidBody[]): Touch[] {
+    const { mirror } = this;
+    const { module, call, address } = mirror.scene;
+    if (!mirror.isCurrent) mirror.read();
+    module.send(between?.flatMap(idParts) ?? []);
+    return readTouches(mirror, module.list(module.with(new Host(mirror, {}), () => call.touches(address, +!between))));
+  }
+
+  /** The numbers of the pose to draw. */
   drawn(body: RigidBody): Float32Array {
     const { mirror } = this;
+    const { module, call, address } = mirror.scene;
     const index = indexOf(body.handle);
-    const moved =
-      !mirror.isCurrent || mirror.bodies[index]?.body !== body || mirror.watch.bodies.peek(index) & MOVED;
-    if (!moved && this.blend < 1) return mirror.scene.drawn(index, this.blend);
+    const moved = !mirror.isCurrent || mirror.bodies[index]?.body !== body || mirror.watch.bodies.peek(index) & MOVED;
+    if (!moved && this.blend < 1) return module.list(call.drawn(address, index, this.blend)).numbers();
     const pose = new Float32Array(Row.POSE_LENGTH);
-    mirror.space.readPose(body, pose, 0);
+    mirror.build.space.readPose(body, pose, 0);
     return pose;
   }
 
+  memory(): Memory {
+    const { module, call, address } = this.mirror.scene;
+    return module.list(call.save(address)).words();
+  }
+
+  /** @param kept pairs that are to go on touching as they do now. */
+  setMemory(memory: Memory, kept: readonly { a: Party; b: Party }[] = []): void {
+    const { module, call, address } = this.mirror.scene;
+    const parts = ({ collider, body }: Party) => [...idParts(collider), ...(body ? idParts(body) : [-1, -1])];
+    module.send([memory, kept.length, ...kept.flatMap(({ a, b }) => [...parts(a), ...parts(b)])]);
+    call.restore(address);
+  }
+
   save(): Snapshot {
-    const world = saveWorld(this.mirror.world);
+    const { mirror, settings, lastReport } = this;
+    const world = saveWorld(mirror.world);
     const snapshot = Object.freeze({ tick: this.ticks, bytes: world.bytes });
     this.#saved.set(snapshot, {
       world,
-      touches: this.touches.copy(),
-      sensors: this.sensors.copy(),
-      lastReport: this.lastReport,
+      memory: this.memory(),
+      settings,
+      bodySettings: new Map(mirror.bodySettings),
+      hasUnseenJoints: mirror.watch.hasUnseenJoints,
+      colliders: mirror.colliders.slice(),
+      lastReport,
     });
     return snapshot;
   }
 
-  restore(snapshot: Snapshot): void {
+  /** In a `rollback`, ticks up to the present run again. Otherwise they are new. */
+  restore(snapshot: Snapshot, rollback: boolean): void {
     const saved = this.#saved.get(snapshot);
     const fix =
       "what this ticker's save() gave (for bytes, use RAPIER.World.restoreSnapshot and a new Ticker)";
     check(saved !== undefined, "snapshot", fix, snapshot);
-    const { rapier, world, watch } = this.mirror;
-    if (!rewindWorld(rapier, world, saved.world)) {
+    const { mirror } = this;
+    if (!rewindWorld(mirror.build.rapier, mirror.world, saved.world)) {
       throw new TickwrightError(
         "the snapshot's bytes were written to or transferred: send or edit a copy of them",
       );
     }
-    world.colliders.forEach((collider) => {
+    mirror.world.colliders.forEach((collider) => {
       collider.clearShapeCache();
     });
-    watch.reader = undefined;
-    this.ticks = snapshot.tick;
-    this.lastReport = saved.lastReport;
-    this.touches = saved.touches.copy();
-    this.sensors = saved.sensors.copy();
+    mirror.parties.departed.clear();
+    for (const entry of saved.colliders) {
+      if (entry && mirror.world.colliders.get(entry.collider.handle) !== entry.collider)
+        mirror.parties.departed.set(entry.collider.handle, entry.party);
+    }
+    Object.assign(mirror.watch, { reader: undefined, hasUnseenJoints: saved.hasUnseenJoints });
+    mirror.bodySettings = new Map(saved.bodySettings);
+    mirror.scene.call.rollBack(mirror.scene.address, rollback ? snapshot.tick : -1);
+    this.#present = rollback ? Math.max(this.#present, this.ticks) : 0;
+    [this.ticks, this.lastReport] = [snapshot.tick, saved.lastReport];
+    if (rollback) this.settings = saved.settings;
+    this.setMemory(saved.memory);
+    if (!this.settings.events) mirror.scene.call.forgetTouches(mirror.scene.address);
+  }
+
+  #runTick(number: number): List {
+    const { mirror, settings } = this;
+    const { module, call, address } = mirror.scene;
+    checkTimestep(mirror.world);
+    mirror.read(this.callbacks, settings.policy !== "plain");
+    const host = new Host(mirror, this.callbacks);
+    mirror.watch.isPaused = true;
+    try {
+      module.send(settingsParts(settings));
+      return module.list(module.with(host, () => call.tick(address, number)));
+    } finally {
+      mirror.watch.isPaused = false;
+      host.finish();
+    }
   }
 }

@@ -9,10 +9,12 @@ export type {
   Frame,
   Party,
   Pose,
+  Reason,
   Report,
   Snapshot,
   Tick,
   TickEvent,
+  Touch,
 } from "./types.js";
 export { init } from "./wasm/init.js";
 export { applyPose } from "./three.js";

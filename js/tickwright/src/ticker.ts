@@ -1,11 +1,8 @@
 import { Core } from "./core.js";
-import { check, checkFunction, checkKeys } from "./errors.js";
-import { Sensors } from "./events/sensors.js";
-import { Touches } from "./events/touches.js";
+import { check, checkFunction } from "./errors.js";
 import { checkBody, checkCallbacks, checkTimestep } from "./rapier/checks.js";
-import { indexOf } from "./rapier/types.js";
-import { EDITED } from "./rapier/watch.js";
-import { type BodySettings, CCD_MODES, changed, type Settings } from "./settings.js";
+import { TUNED } from "./rapier/watch.js";
+import { BODY_DEFAULTS, type BodySettings, changed, changedForBody, type Settings } from "./settings.js";
 import type {
   AnyWorld,
   BodyOf,
@@ -17,6 +14,7 @@ import type {
   Report,
   Snapshot,
   Tick,
+  Touch,
 } from "./types.js";
 import * as Row from "./wasm/row.js";
 
@@ -42,13 +40,12 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
   }
 
   /**
-   * Runs one tick of `world.timestep`. It takes what `world.step` does, but a queue must be made with
-   * `new EventQueue(false)`. The report's events need no queue.
+   * Runs one tick of `world.timestep`. It takes what `world.step` does. The report's events need no queue.
    */
   tick(eventQueue?: QueueOf<W>, hooks?: HooksOf<W>): Report<W> {
     const core = this.#core.usable();
     return core.alone("tick", () => {
-      core.callbacks = checkCallbacks(core.mirror.rapier, core.mirror.space, eventQueue, hooks);
+      core.callbacks = checkCallbacks(core.mirror.build, eventQueue, hooks);
       const report = core.tick();
       core.blend = 1;
       return report as Report as Report<W>;
@@ -71,8 +68,8 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
     check(typeof seconds === "number", "seconds", "the frame's time as a number of seconds", seconds);
     if (onTick !== undefined) checkFunction("onTick", onTick);
     return core.alone("advance", () => {
-      const { rapier, space, world } = core.mirror;
-      core.callbacks = checkCallbacks(rapier, space, eventQueue, hooks);
+      const { build, world } = core.mirror;
+      core.callbacks = checkCallbacks(build, eventQueue, hooks);
       const { ticks, dropped, blend } = core.clock.advance(
         seconds,
         checkTimestep(world),
@@ -104,10 +101,22 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
 
   /** Whether two bodies touch, by the events so far. */
   touching(a: BodyOf<W>, b: BodyOf<W>): boolean {
-    const { mirror, touches } = this.#core.usable();
-    const bodies = [checkBody(mirror.world, a, "a"), checkBody(mirror.world, b, "b")];
-    const touch = touches.between(indexOf(a.handle) * 2, indexOf(b.handle) * 2);
-    return touch !== undefined && bodies.every((body) => body === touch.a.body || body === touch.b.body);
+    return this.touch(a, b) !== undefined;
+  }
+
+  /** The touch between two bodies after the last tick, if there is one. Its sides are in either order. */
+  touch(a: BodyOf<W>, b: BodyOf<W>): Touch<W> | undefined {
+    const core = this.#core.usable();
+    const { world } = core.mirror;
+    return core.touches([checkBody(world, a, "a"), checkBody(world, b, "b")]).at(0) as Touch | undefined as Touch<W> | undefined;
+  }
+
+  /**
+   * What touches what after the last tick, and how hard. Use it in place of rapier.js's narrow phase, which does not hold the
+   * impulses of a cut tick.
+   */
+  touches(): Touch<W>[] {
+    return this.#core.usable().touches() as Touch[] as Touch<W>[];
   }
 
   /** How many ticks have run. */
@@ -129,18 +138,16 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
   setSettings(changes: Partial<Settings>): void {
     const core = this.#core.usable();
     core.settings = changed(core.settings, changes);
-    if (!core.settings.events) [core.touches, core.sensors] = [new Touches(), new Sensors()];
+    const { call, address } = core.mirror.scene;
+    if (!core.settings.events) call.forgetTouches(address);
   }
 
   /** Changes some of a body's settings, and keeps the rest. */
   setBodySettings(body: BodyOf<W>, changes: Partial<BodySettings>): void {
     const { mirror } = this.#core.usable();
     const own = checkBody(mirror.world, body);
-    checkKeys("the body's settings", changes, ["ccd"]);
-    if (changes.ccd === undefined) return;
-    check(CCD_MODES.includes(changes.ccd), "ccd", '"all", "level" or "off"', changes.ccd);
-    mirror.ccd.set(own, changes.ccd);
-    mirror.watch.bodies.add(own.handle, EDITED);
+    mirror.bodySettings.set(own, changedForBody(mirror.bodySettings.get(own) ?? BODY_DEFAULTS, changes));
+    mirror.watch.bodies.add(own.handle, TUNED);
   }
 
   /** Game seconds in a real one. Ticks keep their length, so the game stays the same. */
@@ -168,20 +175,28 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
     this.#core.usable().clock.requestTick();
   }
 
-  /** Saves the world, the tick's number and what touches what. */
+  /** Saves the world, the settings, the tick's number and what touches what. */
   save(): Snapshot {
     return this.#core.usable().save();
   }
 
   /**
-   * Rolls the world back in place: the game's bodies, colliders, joints and controllers stay valid, and those
-   * removed since the save are back. Settings and the clock stay as they are.
+   * Goes to a snapshot as to a checkpoint: later ticks and their events are new. It works in place, so the game's bodies,
+   * colliders, joints and controllers stay valid, and those removed since the save are back. Body settings go back too. The
+   * ticker's own settings and the clock stay as they are.
    */
   restore(snapshot: Snapshot): void {
     const core = this.#core.usable();
-    core.alone("restore", () => {
-      core.restore(snapshot);
-    });
+    core.alone("restore", () => core.restore(snapshot, false));
+  }
+
+  /**
+   * As `restore`, to run ticks again that the player has seen. Their reports and events say whether they are `replayed`. The
+   * ticker's settings go back too, so that those ticks have the same bits.
+   */
+  rollBack(snapshot: Snapshot): void {
+    const core = this.#core.usable();
+    core.alone("rollBack", () => core.restore(snapshot, true));
   }
 
   /** Frees what the ticker holds in WebAssembly. The world is the game's to free. */

@@ -48,7 +48,25 @@ export interface TickEvent<W extends AnyWorld = AnyWorld> {
   readonly normal: W["gravity"];
   /** For `contact_began`, the impulse along the normal summed over the tick, in newton seconds. Otherwise zero. */
   readonly impulse: number;
+  /**
+   * Whether the game has had this event already, in a tick that `rollBack` undid: one of the same kind and bodies, within a
+   * quarter of a second. Play no sound for it.
+   */
+  readonly replayed: boolean;
 }
+
+/** Two bodies that touch at the end of a tick. */
+export interface Touch<W extends AnyWorld = AnyWorld> {
+  readonly a: Party<W>;
+  readonly b: Party<W>;
+  /** The unit normal from `a` towards `b`. */
+  readonly normal: W["gravity"];
+  /** The impulse along the normal over the last tick, in newton seconds. Sleepers keep their last. */
+  readonly impulse: number;
+}
+
+/** Why a tick was capped, or took the whole world. More may be added. */
+export type Reason = "world_budget" | "budget" | "max_steps" | "multibody" | "soft_body" | "policy";
 
 /** A pair that closed faster than one step could hold. */
 export interface Cut<W extends AnyWorld = AnyWorld> {
@@ -70,7 +88,11 @@ export interface Report<W extends AnyWorld = AnyWorld> {
   readonly capped: boolean;
   /** Whether every body took the extra steps. */
   readonly wholeWorld: boolean;
-  /** Whether a tick of this number has run before, and was rolled back. */
+  /** Why it was either of those. */
+  readonly reasons: readonly Reason[];
+  /** The bodies that it disabled for a number that is not finite, such as a force. Mend the number, then enable them. */
+  readonly notFinite: readonly BodyOf<W>[];
+  /** Whether a tick of this number has run before, and `rollBack` undid it. */
   readonly replayed: boolean;
   /** In the order that they happened. */
   readonly events: readonly TickEvent<W>[];

@@ -6,12 +6,11 @@ import { indexOf, type RigidBody } from "../rapier/types.js";
 import { Watch } from "../rapier/watch.js";
 import type { Ticker } from "../ticker.js";
 import type { AnyWorld, BodyOf } from "../types.js";
-import { Scene } from "../wasm/scene.js";
 import { type Finding, type Rule, RULES } from "./finding.js";
 import { layers } from "./layers.js";
 import { loads } from "./loads.js";
 import { notFinite, scale } from "./numbers.js";
-import { Patient } from "./patient.js";
+import { DoctorContext } from "./context.js";
 import { needlessCcd, tunnelling } from "./speed.js";
 
 /** What `doctor` may be told of the game. */
@@ -42,17 +41,17 @@ export function doctor<W extends AnyWorld>(ticker: Ticker<W>, options: DoctorOpt
   for (const rule of silence)
     check(RULES.includes(rule), "each rule in silence", `one of ${RULES.join(", ")}`, rule);
 
-  const mirror = new Mirror(own.rapier, own.space, own.world, new Scene(own.space.dimensions), new Watch());
+  const mirror = new Mirror(own.build, own.world, new Watch());
   try {
-    own.world.bodies.forEach((body) => mirror.ccd.set(body, own.ccd.get(body) ?? "all"));
-    const patient = new Patient(
+    mirror.bodySettings = new Map(own.bodySettings);
+    const context = new DoctorContext(
       mirror,
       settings,
       options.layers?.names ?? [],
       name as unknown as (body: RigidBody) => string,
     );
     const found = [notFinite, scale, loads, tunnelling, needlessCcd, layers].flatMap((rules) =>
-      rules(patient),
+      rules(context),
     );
     const rank = ({ severity, rule }: Finding) =>
       SEVERITIES.indexOf(severity) * RULES.length + RULES.indexOf(rule);

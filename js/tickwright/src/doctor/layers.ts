@@ -2,7 +2,7 @@
 
 import type { ColliderEntry } from "../mirror/entries.js";
 import { FIXED } from "../rapier/types.js";
-import { bodiesOf, type Found, type Patient } from "./patient.js";
+import { bodiesOf, type Found, type DoctorContext } from "./context.js";
 
 const ALL = 0xffff;
 /** A filter that lets in more groups than this leaves the choice to the other side. */
@@ -11,11 +11,11 @@ const CHOOSY = 12;
 const moves = ({ parent }: ColliderEntry) => parent !== undefined && parent.kind !== FIXED;
 const count = (bits: number) => bits.toString(2).replaceAll("0", "").length;
 
-export function layers(patient: Patient): Found[] {
+export function layers(context: DoctorContext): Found[] {
   // For each value of the groups, a collider that has it: one that moves, if any does.
   const seen = new Map<number, ColliderEntry>();
   let used = 0;
-  for (const entry of patient.colliders) {
+  for (const entry of context.colliders) {
     const groups = entry.collider.collisionGroups();
     if (groups >>> 16 === ALL) continue;
     used |= groups >>> 16;
@@ -24,7 +24,7 @@ export function layers(patient: Patient): Found[] {
   }
   const name = (mask: number) => {
     const index = 31 - Math.clz32(mask & -mask);
-    return `\`${patient.layers.at(index) ?? `group ${index}`}\``;
+    return `\`${context.layers.at(index) ?? `group ${index}`}\``;
   };
   const found = new Map<string, Found>();
   for (const [asking, a] of seen) {
@@ -40,7 +40,7 @@ export function layers(patient: Patient): Found[] {
       )
         continue;
       const [asker, refuser] = [name(own), name(wants & theirs)];
-      const message = `layer ${asker} lists ${refuser}, which does not list it back: ${patient.name(a)} and ${patient.name(b)} never collide`;
+      const message = `layer ${asker} lists ${refuser}, which does not list it back: ${context.name(a)} and ${context.name(b)} never collide`;
       const fix = `add ${asker} to what ${refuser} collides with, or take ${refuser} off the list of ${asker}`;
       found.set(asker + refuser, {
         rule: "one-way-layer",
@@ -54,7 +54,7 @@ export function layers(patient: Patient): Found[] {
       });
     }
   }
-  const unused = patient.layers.flatMap((layer, index): Found | [] => {
+  const unused = context.layers.flatMap((layer, index): Found | [] => {
     const [message, fix] = [
       `no collider is in layer \`${layer}\``,
       `put the colliders that it was meant for in \`${layer}\`, or remove it`,

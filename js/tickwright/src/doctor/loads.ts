@@ -1,22 +1,22 @@
 // `starts-overlapping` and `mass-ratio`.
 
-import { type ColliderEntry, dynamicParent, pairKey } from "../mirror/entries.js";
+import { type ColliderEntry, dynamicParent, ownerOf, pairKey } from "../mirror/entries.js";
 import { indexOf, type RigidBody } from "../rapier/types.js";
-import { bodiesOf, figure, type Found, type Patient } from "./patient.js";
+import { bodiesOf, figure, type Found, type DoctorContext } from "./context.js";
 
 const RATIO = 10;
 /** Over this, the ratio of a body to its support is a warning. */
 const RISKY_RATIO = 100;
 
 /** The nearest two colliders of each two bodies that are within the prediction distance. */
-function contacts(patient: Patient): { a: ColliderEntry; b: ColliderEntry; gap: number }[] {
+function contacts(context: DoctorContext): { a: ColliderEntry; b: ColliderEntry; gap: number }[] {
   const nearest = new Map<number, { a: ColliderEntry; b: ColliderEntry; gap: number }>();
-  for (const a of patient.colliders.filter(dynamicParent)) {
-    for (const { other: b } of patient.neighbours(a)) {
+  for (const a of context.colliders.filter(dynamicParent)) {
+    for (const { other: b } of context.neighbours(a)) {
       if (dynamicParent(b) && b.index < a.index) continue;
       const [key, gap] = [
-        pairKey(a.owner, b.owner),
-        patient.mirror.scene.gap(a.index, b.index, patient.limits.prediction),
+        pairKey(ownerOf(a.party), ownerOf(b.party)),
+        context.gap(a, b),
       ];
       if (gap < (nearest.get(key)?.gap ?? Infinity)) nearest.set(key, { a, b, gap });
     }
@@ -24,12 +24,12 @@ function contacts(patient: Patient): { a: ColliderEntry; b: ColliderEntry; gap: 
   return [...nearest.values()];
 }
 
-export function loads(patient: Patient): Found[] {
+export function loads(context: DoctorContext): Found[] {
   const {
     mirror: { world, space },
     settings,
     unit,
-  } = patient;
+  } = context;
   const limit = Math.max(
     2 * settings.tolerance,
     world.integrationParameters.normalizedAllowedLinearError + 0.01,
@@ -37,12 +37,12 @@ export function loads(patient: Patient): Found[] {
   const [found, ratios] = [[] as Found[], new Map<number, Found | undefined>()];
   const weigh = (heavy: RigidBody, light: RigidBody, jointed: boolean) => {
     const key = pairKey(indexOf(heavy.handle), indexOf(light.handle));
-    ratios.set(key, ratios.get(key) ?? massRatio(patient, heavy, light, jointed));
+    ratios.set(key, ratios.get(key) ?? massRatio(context, heavy, light, jointed));
   };
-  for (const { a, b, gap } of contacts(patient)) {
+  for (const { a, b, gap } of contacts(context)) {
     const value = -gap / unit;
     if (value > limit) {
-      const message = `${patient.name(a)} and ${patient.name(b)} start inside each other by ${figure(value)} m, over the limit of ${figure(limit)} m`;
+      const message = `${context.name(a)} and ${context.name(b)} start inside each other by ${figure(value)} m, over the limit of ${figure(limit)} m`;
       const fix = `move them ${figure(value)} m apart, or put them in layers that do not collide`;
       found.push({
         rule: "starts-overlapping",
@@ -62,7 +62,7 @@ export function loads(patient: Patient): Found[] {
     ];
     const bodies = [a, b].flatMap((collider) => dynamicParent(collider)?.body ?? []);
     const contact =
-      bodies.length === 2 && a.collider.contactCollider(b.collider, 2 * patient.limits.prediction);
+      bodies.length === 2 && a.collider.contactCollider(b.collider, 2 * context.prediction);
     if (!contact) continue;
     space.putVector(normal, 0, contact.normal1);
     space.putVector(down, 0, world.gravity);
@@ -77,7 +77,7 @@ export function loads(patient: Patient): Found[] {
 }
 
 function massRatio(
-  patient: Patient,
+  context: DoctorContext,
   heavy: RigidBody,
   light: RigidBody,
   jointed: boolean,
@@ -85,7 +85,7 @@ function massRatio(
   const value = heavy.mass() / light.mass();
   const pushes = heavy.isDynamic() && light.isDynamic() && heavy.dominanceGroup() === light.dominanceGroup();
   if (!pushes || !Number.isFinite(value) || value <= RATIO * 1.001) return undefined;
-  const [a, b] = [patient.bodyName(heavy), patient.bodyName(light)];
+  const [a, b] = [context.bodyName(heavy), context.bodyName(light)];
   return {
     rule: "mass-ratio",
     severity: value > RISKY_RATIO && !jointed ? "warning" : "note",

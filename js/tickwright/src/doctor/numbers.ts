@@ -4,13 +4,13 @@ import { readState } from "../rapier/space.js";
 import { DYNAMIC } from "../rapier/types.js";
 import * as Row from "../wasm/row.js";
 import { lengthAt } from "../wasm/motion.js";
-import { figure, type Found, type Patient } from "./patient.js";
+import { figure, type Found, type DoctorContext } from "./context.js";
 
 /** The sizes in metres, of the middle one of the dynamic bodies, that Rapier's tolerances suit. */
 const [SMALLEST, LARGEST] = [0.005, 20];
 
-export function notFinite(patient: Patient): Found[] {
-  const { space, world } = patient.mirror;
+export function notFinite(context: DoctorContext): Found[] {
+  const { space, world } = context.mirror;
   const fix =
     "check what the game writes to it: a division by zero, a zero vector that was normalized, or a huge force";
   const found = (what: string, bodies: Found["bodies"]): Found => ({
@@ -25,7 +25,7 @@ export function notFinite(patient: Patient): Found[] {
   });
   const gravity = [0, 0, 0];
   space.putVector(gravity, 0, world.gravity);
-  const broken = patient.bodies.flatMap(({ body }) => {
+  const broken = context.bodies.flatMap(({ body }) => {
     const [state, forces] = [readState(space, body), [] as number[]];
     space.putVector(forces, 0, body.userForce());
     space.putSpin(forces, 3, body.userTorque());
@@ -36,21 +36,21 @@ export function notFinite(patient: Patient): Found[] {
       mass: [body.mass()],
     };
     const part = Object.entries(parts).find(([, numbers]) => !numbers.every(Number.isFinite));
-    return part ? found(`the ${part[0]} of ${patient.bodyName(body)}`, [body]) : [];
+    return part ? found(`the ${part[0]} of ${context.bodyName(body)}`, [body]) : [];
   });
   return gravity.every(Number.isFinite) ? broken : [found("the world's gravity", []), ...broken];
 }
 
-export function scale(patient: Patient): Found[] {
+export function scale(context: DoctorContext): Found[] {
   const {
-    mirror: { scene, space, world },
+    mirror: { space, world },
     unit,
-  } = patient;
-  const sizes = patient.bodies
+  } = context;
+  const sizes = context.bodies
     .filter(({ kind }) => kind === DYNAMIC)
     .map((entry) => ({
       entry,
-      size: entry.colliders.reduce((most, { index }) => Math.max(most, 2 * scene.describe(index).radius), 0),
+      size: entry.colliders.reduce((most, one) => Math.max(most, 2 * context.size(one).radius), 0),
     }))
     .filter(({ size }) => size > 0)
     .sort((a, b) => a.size - b.size);
@@ -66,7 +66,7 @@ export function scale(patient: Patient): Found[] {
     value > limit
       ? space.dimensions === 3 && lengthAt(gravity, 0) < 30 * unit
       : lengthAt(readState(space, entry.body), Row.VELOCITY) > 10 * unit;
-  const message = `a typical body, ${patient.bodyName(entry.body)}, is ${figure(value)} m across, and the tolerances suit ${SMALLEST} to ${LARGEST} m`;
+  const message = `a typical body, ${context.bodyName(entry.body)}, is ${figure(value)} m across, and the tolerances suit ${SMALLEST} to ${LARGEST} m`;
   const fix =
     value > limit
       ? `if these are pixels, set world.lengthUnit to the pixels in a metre, such as ${Math.round(size)}, and gravity to ${Math.round(size * 9.81)}`

@@ -1,8 +1,10 @@
-// Reads a body into its row of the planner's scene.
+// Reads a body into its row of the mirror.
 
 import { readTarget, type Space } from "../rapier/space.js";
-import { DRIVEN, DYNAMIC, FIXED, SOFT_FRAME, type Vector } from "../rapier/types.js";
-import { EDITED, FORCED, MOVED } from "../rapier/watch.js";
+import { DRIVEN, FIXED, type RigidBody, SOFT_FRAME } from "../rapier/types.js";
+import { EDITED, FORCED, MOVED, TUNED, WEIGHED } from "../rapier/watch.js";
+import { BODY_DEFAULTS, type BodySettings, CCD_MODES } from "../settings.js";
+import { lengthAt } from "../wasm/motion.js";
 import * as Row from "../wasm/row.js";
 import type { BodyEntry } from "./entries.js";
 
@@ -30,20 +32,21 @@ export function revive({ body, colliders }: BodyEntry): void {
 /** Reads what the entry's marks name, and the velocities of a body that is awake. */
 export function readBody(
   space: Space,
-  gravity: Vector,
   entry: BodyEntry,
+  settings: ReadonlyMap<RigidBody, BodySettings>,
   rows: Float32Array,
   at: number,
 ): void {
   const { body, marks } = entry;
   if (marks !== 0) {
-    if (marks & EDITED) readMass(space, entry, rows, at);
-    if (marks & (FORCED | EDITED)) readForces(space, gravity, entry, rows, at);
+    if (marks & (EDITED | WEIGHED)) readMass(space, entry, rows, at);
+    if (marks & (FORCED | EDITED | WEIGHED)) readForces(space, entry, rows, at);
+    if (marks & TUNED) readTuning(body, settings.get(body) ?? BODY_DEFAULTS, rows, at);
     if (marks & MOVED) space.readPose(body, rows, at);
-    if (marks & (MOVED | EDITED)) rows[at + Row.CHANGED] = 1;
+    if (marks & (MOVED | EDITED | WEIGHED)) rows[at + Row.CHANGED] = 1;
+    if (marks & EDITED) entry.later |= WEIGHED;
   }
   entry.awake = canMove(entry) && !body.isSleeping();
-  entry.active = entry.awake || (marks & (MOVED | EDITED)) !== 0;
   rows[at + Row.AWAKE] = entry.awake ? 1 : 0;
   if (entry.awake) {
     space.readVelocities(body, rows, at);
@@ -53,30 +56,34 @@ export function readBody(
 
 function readMass(space: Space, entry: BodyEntry, rows: Float32Array, at: number): void {
   const { body } = entry;
-  entry.kind = body.bodyType();
+  rows[at + Row.KIND] = entry.kind = body.bodyType();
   entry.wasFree ||= entry.kind !== FIXED;
   entry.enabled = body.isEnabled();
-  rows[at + Row.KIND] = entry.kind === SOFT_FRAME ? FIXED : entry.kind;
+  rows[at + Row.ENABLED] = +entry.enabled;
+  rows[at + Row.MASS] = body.mass();
+  space.putVector(rows, at + Row.INVERSE_MASS, body.effectiveInvMass(space.scratch));
   space.putVector(rows, at + Row.CENTRE, body.localCom(space.scratch));
   space.putSpin(rows, at + Row.INERTIA, body.principalInertia(space.scratch));
   space.putRotation(rows, at + Row.INERTIA_AXES, space.inertiaAxes(body));
 }
 
-const weight = new Float64Array(3);
-const force = new Float64Array(3);
-const give = new Float64Array(3);
-
-function readForces(space: Space, gravity: Vector, entry: BodyEntry, rows: Float32Array, at: number): void {
-  if (entry.kind !== DYNAMIC) return;
+function readForces(space: Space, entry: BodyEntry, rows: Float32Array, at: number): void {
   const { body } = entry;
-  const mass = body.mass() * body.gravityScale();
-  space.putVector(weight, 0, gravity);
-  space.putVector(force, 0, body.userForce(space.scratch));
-  space.putVector(give, 0, body.effectiveInvMass(space.scratch));
-  for (let axis = 0; axis < 3; axis++) {
-    rows[at + Row.ACCELERATION + axis] = (force[axis] + weight[axis] * mass) * give[axis];
-  }
-  rows[at + Row.TWIST] = space.twist(body);
+  rows[at + Row.GRAVITY_SCALE] = body.gravityScale();
+  space.putVector(rows, at + Row.FORCE, body.userForce(space.scratch));
+  space.putSpin(rows, at + Row.TORQUE, body.userTorque(space.scratch));
+  const hasTorque = lengthAt(rows, at + Row.TORQUE) !== 0;
+  rows[at + Row.TWIST] = hasTorque ? space.twist(body) : 0;
   // What a torque does changes as the body turns.
-  if (rows[at + Row.TWIST] !== 0) entry.later |= FORCED;
+  if (hasTorque) entry.later |= FORCED;
+}
+
+function readTuning(body: RigidBody, { ccd, important }: BodySettings, rows: Float32Array, at: number): void {
+  rows[at + Row.DAMPING] = body.linearDamping();
+  rows[at + Row.DAMPING + 1] = body.angularDamping();
+  rows[at + Row.DOMINANCE] = body.dominanceGroup();
+  rows[at + Row.SOFT_CCD] = body.softCcdPrediction();
+  rows[at + Row.HAS_CCD] = +body.isCcdEnabled();
+  rows[at + Row.CCD_MODE] = CCD_MODES.indexOf(ccd);
+  rows[at + Row.IMPORTANT] = +!!important;
 }

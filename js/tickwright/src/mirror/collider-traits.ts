@@ -1,16 +1,13 @@
-// Reads all of a collider but its shape, as `Traits` in `wasm/src/scene/collider.rs` takes it.
+// Reads all of a collider but its shape, as `Traits` in `wasm/src/scene/mirror/collider.rs` takes it.
 
 import type { Space } from "../rapier/space.js";
 import { FIXED, type Rotation, SOFT_FRAME, type Vector } from "../rapier/types.js";
 import { OFFSET } from "../rapier/watch.js";
-import { CCD_MODES } from "../settings.js";
-import type { Numbers } from "../wasm/module.js";
+import type { Parts } from "../wasm/module.js";
 import * as Row from "../wasm/row.js";
 import type { ColliderEntry } from "./entries.js";
 
-const FILTER_CONTACT_PAIRS = 1;
-
-export function readTraits(space: Space, entry: ColliderEntry): (number | Numbers)[] {
+export function readTraits(space: Space, entry: ColliderEntry): Parts {
   const { collider, parent } = entry;
   const pose = (translation: Vector, rotation: Rotation) => {
     const numbers: number[] = [];
@@ -21,17 +18,16 @@ export function readTraits(space: Space, entry: ColliderEntry): (number | Number
   const inWorld = () => pose(collider.translation(), collider.rotation());
   const [shift, turn] = [collider.translationWrtParent(), collider.rotationWrtParent()];
   entry.enabled = collider.isEnabled() && (!parent || (parent.enabled && parent.kind !== SOFT_FRAME));
-  entry.sensor = collider.isSensor();
-  entry.hooked = (collider.activeHooks() & FILTER_CONTACT_PAIRS) !== 0;
   return [
     parent?.index ?? -1,
     +entry.enabled,
-    +entry.sensor,
-    CCD_MODES.indexOf(entry.ccd),
+    +collider.isSensor(),
     collider.collisionGroups(),
     collider.solverGroups(),
     collider.activeCollisionTypes(),
-    [collider.contactSkin()],
+    collider.activeHooks(),
+    collider.activeEvents(),
+    [collider.contactForceEventThreshold(), collider.contactSkin(), collider.friction(), collider.restitution()],
     parent && shift && turn !== null ? pose(shift, turn) : inWorld(),
     ...(parent?.kind === FIXED && !(entry.marks & OFFSET) ? [1, inWorld()] : [0]),
   ];

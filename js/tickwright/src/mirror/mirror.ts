@@ -1,107 +1,128 @@
-import { type Space } from "../rapier/space.js";
-import { type Collider, FIXED, indexOf, type Rapier, type RigidBody, type World } from "../rapier/types.js";
-import { EDITED, FORCED, MOVED, RESHAPED, REVIVED, type Watch } from "../rapier/watch.js";
-import type { Ccd } from "../settings.js";
+import type { Build } from "../rapier/build.js";
+import type { Callbacks } from "../rapier/checks.js";
+import type { JointSnapshot } from "../rapier/joints.js";
+import type { OwnParameters } from "../rapier/parameters.js";
+import type { Space } from "../rapier/space.js";
+import { type Collider, DYNAMIC, FIXED, generationOf, indexOf, type RigidBody, type World } from "../rapier/types.js";
+import { EDITED, MOVED, RESHAPED, REVIVED, TUNED, type Watch } from "../rapier/watch.js";
+import type { BodySettings } from "../settings.js";
 import * as Row from "../wasm/row.js";
-import type { Scene } from "../wasm/scene.js";
+import { Scene } from "../wasm/scene.js";
 import { canMove, readBody, revive } from "./body-rows.js";
 import { readTraits } from "./collider-traits.js";
-import type { BodyEntry, ColliderEntry, Pair } from "./entries.js";
-import { excusedPairs } from "./joints.js";
+import type { BodyEntry, ColliderEntry } from "./entries.js";
+import { multibodyParts } from "./multibodies.js";
+import { Parties } from "./parties.js";
 import { shapeParts } from "./shapes.js";
 
-/** For a side world: the mirror that it was copied from, and each collider's original by the copy's index. */
-export interface Origin {
-  readonly mirror: Mirror;
-  readonly colliders: readonly ColliderEntry[];
-}
-
-/** Keeps the planner's scene the same as a world. Entries go by the index in their handle. */
+/** Keeps the kernel's copy of a world the same as the world. Entries go by the index in their handle. */
 export class Mirror {
+  readonly scene: Scene;
+  readonly space: Space;
   readonly bodies: (BodyEntry | undefined)[] = [];
   readonly colliders: (ColliderEntry | undefined)[] = [];
-  readonly ccd = new WeakMap<RigidBody, Ccd>();
+  readonly parties = new Parties(this.bodies, this.colliders);
+  /** Of the bodies that have been given any. */
+  bodySettings = new Map<RigidBody, BodySettings>();
+  /** As of the last reading. There are no joints in a world that has never had any. */
+  parameters: OwnParameters;
+  joints: JointSnapshot | undefined;
   readonly #name = Symbol();
   #reads = 0;
-  #gravity = [0, 0, 0];
-  #joints = 0;
+  #jointCount = 0;
 
   constructor(
-    readonly rapier: Rapier,
-    readonly space: Space,
+    readonly build: Build,
     readonly world: World,
-    readonly scene: Scene,
     readonly watch: Watch,
-    readonly origin?: Origin,
-  ) {}
+  ) {
+    this.space = build.space;
+    this.parameters = build.parameters.of(world);
+    this.scene = new Scene(build.space.dimensions);
+  }
 
   /** Whether every step of the world was this mirror's to see. */
   get isCurrent(): boolean {
     return this.watch.reader === this.#name;
   }
 
-  /** The pair whose ids are at a place in one of the scene's lists. */
-  pair(list: Float32Array, at: number): Pair {
-    return [this.collider(list[at]), this.collider(list[at + 1])];
+  body(index: number): BodyEntry {
+    return named(this.bodies[index]);
   }
 
   collider(index: number): ColliderEntry {
-    const entry = this.colliders[index];
-    if (!entry) throw new Error(`the planner named collider ${index}, which is not in the world`);
-    return entry;
+    return named(this.colliders[index]);
   }
 
-  /** Brings the scene up to date with the world. */
-  read(): void {
+  /** What rapier.js gives a hook for two colliders. Its types leave out that a body may be `null`. */
+  hookArguments(a: number, b: number): [number, number, number, number] {
+    const [first, second] = [this.collider(a).party, this.collider(b).party];
+    const bodies = [first.body?.handle ?? null, second.body?.handle ?? null] as [number, number];
+    return [first.collider.handle, second.collider.handle, ...bodies];
+  }
+
+  /**
+   * Brings the copy up to date with the world.
+   *
+   * @param wakesJointed whether to wake the bodies of edited joints now, and not leave that to the next step.
+   */
+  read({ queue, hooks }: Callbacks = {}, wakesJointed = false): void {
+    const { build, world, scene } = this;
     const everything = !this.isCurrent;
     this.watch.reader = this.#name;
     this.#reads++;
     this.#listBodies(everything);
     const edited = this.#listColliders(everything);
+    this.#readJoints(everything, wakesJointed);
     this.#readBodies(edited);
     if (edited.size > 0) this.#readColliders(edited);
-    const joints = this.world.impulseJoints.len() + this.world.multibodyJoints.len();
-    if (everything || this.watch.joints || joints !== this.#joints)
-      this.scene.setExcused(excusedPairs(this.world));
-    this.watch.joints = false;
-    this.#joints = joints;
+
+    const gravity = [0, 0, 0];
+    build.space.putVector(gravity, 0, world.gravity);
+    this.parameters = build.parameters.of(world);
+    scene.module.send([gravity, this.parameters.numbers, +!!hooks, +!!queue, world.softBodies.len(), +everything]);
+    scene.call.refresh(scene.address);
   }
 
-  /** Reads where a step that this mirror's ticker took has left the bodies. */
-  afterStep(): void {
-    const { space, scene, watch } = this;
-    const rows = scene.floats;
-    watch.reader = this.#name;
+  /** Reads where a step of the kernel's has left the bodies. */
+  afterStep(velocities: boolean): void {
+    const { space, scene } = this;
+    const rows = scene.module.floats;
     for (const entry of this.bodies) {
-      if (!entry || !(entry.awake || mayHaveMoved(entry))) continue;
+      if (!entry) continue;
+      entry.marks |= entry.later;
+      entry.later = 0;
+      if (!(entry.awake || mayHaveMoved(entry))) continue;
       const at = scene.row(entry.index);
+      const [x, y] = [rows[at], rows[at + 1]];
       space.readPose(entry.body, rows, at);
-      rows[at + Row.CHANGED] = 1;
-      // What is marked from here on is the game's doing.
-      entry.marks |= watch.bodies.take(entry.index);
-      // Rapier disables a body whose numbers are not finite.
-      const sum = rows[at] + rows[at + Row.VELOCITY] + rows[at + Row.SPIN] + rows[at + Row.ACCELERATION];
-      if (!Number.isFinite(sum + rows[at + Row.VELOCITY + 1] + rows[at + Row.VELOCITY + 2]))
+      // Rapier disables a body whose numbers are not finite, and puts it back where it was.
+      if (x === rows[at] && y === rows[at + 1] && entry.kind === DYNAMIC && !entry.body.isEnabled()) {
+        [entry.enabled, entry.awake, rows[at + Row.ENABLED]] = [false, false, 0];
         entry.marks |= EDITED;
+      }
+      rows[at + Row.CHANGED] = 1;
+      rows[at + Row.AWAKE] = +canMove(entry);
+      if (velocities) space.readVelocities(entry.body, rows, at);
     }
   }
 
   #listBodies(everything: boolean): void {
-    const { bodies, watch } = this;
-    const gravity = [0, 0, 0];
-    this.space.putVector(gravity, 0, this.world.gravity);
-    const turned = gravity.some((part, axis) => part !== this.#gravity[axis]);
-    const all = everything ? MOVED | EDITED : turned ? FORCED : 0;
-    this.#gravity = gravity;
+    const { bodies, watch, scene } = this;
+    const all = everything ? MOVED | EDITED | TUNED : 0;
     this.world.bodies.forEach((body) => {
       const index = indexOf(body.handle);
       while (bodies.length <= index) bodies.push(undefined);
       let entry = bodies[index];
-      if (entry?.body !== body) entry = bodies[index] = newBody(body, index);
+      if (entry?.body !== body) {
+        if (entry) this.bodySettings.delete(entry.body);
+        entry = bodies[index] = newBody(body, index);
+        scene.reserve(index);
+        scene.call.setBody(scene.address, index, generationOf(body.handle), 1);
+      }
       entry.marks |= all | watch.bodies.take(index);
       entry.seen = this.#reads;
     });
-    this.scene.reserve(bodies.length);
   }
 
   /** Gives the colliders to be read. */
@@ -120,8 +141,7 @@ export class Mirror {
       entry.seen = this.#reads;
       entry.reshaped ||= (marks & RESHAPED) !== 0;
       entry.marks |= marks | (everything ? EDITED | (entry.reshaped || watch.shared ? RESHAPED : 0) : 0);
-      entry.active = entry.marks !== 0;
-      if (!entry.active) return;
+      if (entry.marks === 0) return;
       edited.add(entry);
       if (entry.parent) entry.parent.marks |= EDITED;
     });
@@ -130,32 +150,50 @@ export class Mirror {
   }
 
   #drop(entry: ColliderEntry): void {
-    this.scene.remove(entry.index);
+    const { scene, parties } = this;
+    scene.call.removeCollider(scene.address, entry.index);
     this.colliders[entry.index] = undefined;
+    if (!parties.departed.has(entry.collider.handle)) parties.departed.set(entry.collider.handle, entry.party);
     if (!entry.parent) return;
     entry.parent.marks |= EDITED;
     entry.parent.colliders = entry.parent.colliders.filter((other) => other !== entry);
   }
 
+  #readJoints(everything: boolean, wakesJointed: boolean): void {
+    const { build, world, watch, scene } = this;
+    const count = world.impulseJoints.len() + world.multibodyJoints.len();
+    // Removing a body removes its joints unseen.
+    watch.hasUnseenJoints ||= !everything && count !== this.#jointCount;
+    if ((everything || watch.hasEditedJoints || count !== this.#jointCount) && count + this.#jointCount > 0) {
+      this.joints = build.joints.of(world);
+      scene.module.send([...build.joints.parts(this.joints), ...multibodyParts(world)]);
+      scene.call.setJoints(scene.address);
+      for (const entry of build.joints.toWakeUp(this.joints).map((index) => this.bodies[index])) {
+        if (wakesJointed && entry?.seen === this.#reads && entry.body.isSleeping()) entry.body.wakeUp();
+      }
+    }
+    watch.hasEditedJoints &&= !wakesJointed;
+    this.#jointCount = count;
+  }
+
   #readBodies(edited: Set<ColliderEntry>): void {
-    const { bodies, space, scene } = this;
-    const [rows, gravity] = [scene.floats, this.world.gravity];
+    const { bodies, scene, bodySettings } = this;
+    const [{ space }, rows] = [this.build, scene.module.floats];
     for (let index = 0; index < bodies.length; index++) {
       const entry = bodies[index];
       if (!entry) continue;
       if (entry.seen !== this.#reads) {
         bodies[index] = undefined;
-        rows[scene.row(index) + Row.AWAKE] = 0;
+        bodySettings.delete(entry.body);
+        scene.call.setBody(scene.address, index, 0, 0);
         continue;
       }
-      const { marks, later } = entry;
-      entry.marks |= later;
-      entry.later = this.origin ? 0 : marks & EDITED;
+      const { marks } = entry;
       if (marks & REVIVED) revive(entry);
-      readBody(space, gravity, entry, rows, scene.row(index));
+      readBody(space, entry, bodySettings, rows, scene.row(index));
       if (marks & EDITED || (marks & MOVED && entry.kind === FIXED)) {
         for (const collider of entry.colliders) edited.add(collider);
-      } else if (later & EDITED) {
+      } else if (marks !== 0) {
         // A body that was enabled unseen has had its colliders enabled by the step since.
         for (const collider of entry.colliders) if (!collider.enabled) edited.add(collider);
       }
@@ -164,18 +202,16 @@ export class Mirror {
   }
 
   #readColliders(edited: Set<ColliderEntry>): void {
-    const { rapier, space, world, scene, origin } = this;
-    if (!origin) world.propagateModifiedBodyPositionsToColliders();
+    const [{ rapier, space }, { world, scene }] = [this.build, this];
+    world.propagateModifiedBodyPositionsToColliders();
     for (const entry of edited) {
-      const original = origin?.colliders[entry.index];
-      if (origin && original) {
-        scene.shareShape(entry.index, origin.mirror.scene, original.index);
-      } else if (entry.marks & RESHAPED && !entry.collider.isDeformable()) {
-        const shape = rapier.Shape.fromRaw(world.colliders.raw, entry.collider.handle);
-        scene.setShape(entry.index, shapeParts(rapier, space, shape));
+      const { collider, index } = entry;
+      if (entry.marks & RESHAPED && !collider.isDeformable()) {
+        scene.module.send(shapeParts(rapier, space, rapier.Shape.fromRaw(world.colliders.raw, collider.handle)));
+        scene.call.setShape(scene.address, index, generationOf(collider.handle));
       }
-      entry.ccd = original?.ccd ?? (entry.parent && this.ccd.get(entry.parent.body)) ?? "all";
-      scene.setTraits(entry.index, readTraits(space, entry));
+      scene.module.send(readTraits(space, entry));
+      scene.call.setTraits(scene.address, index);
       entry.marks = 0;
     }
   }
@@ -183,31 +219,16 @@ export class Mirror {
   #newCollider(collider: Collider, index: number): ColliderEntry {
     const body = collider.parent();
     const parent = body ? this.bodies[indexOf(body.handle)] : undefined;
-    const original = this.origin?.colliders[index];
-    const entry: ColliderEntry = {
-      collider,
-      index,
-      parent,
-      party: original?.party ?? { body: body ?? null, collider },
-      id: original?.index ?? index,
-      owner: original?.owner ?? (parent ? parent.index * 2 : index * 2 + 1),
-      enabled: false,
-      sensor: false,
-      hooked: false,
-      ccd: "all",
-      active: true,
-      reshaped: false,
-      marks: RESHAPED | EDITED,
-      seen: 0,
-    };
-    if (parent) {
-      // They are kept in order, so that nothing depends on when each was first seen.
-      let place = parent.colliders.length;
-      while (place > 0 && parent.colliders[place - 1].index > index) place--;
-      parent.colliders.splice(place, 0, entry);
-    }
+    const party = { body: body ?? null, collider };
+    const entry = { collider, index, parent, party, enabled: false, reshaped: false, marks: RESHAPED | EDITED, seen: 0 };
+    parent?.colliders.push(entry);
     return entry;
   }
+}
+
+function named<T>(entry: T | undefined): T {
+  if (!entry) throw new Error("the kernel named a body or a collider that is not in the world");
+  return entry;
 }
 
 function mayHaveMoved(entry: BodyEntry): boolean {
@@ -215,17 +236,6 @@ function mayHaveMoved(entry: BodyEntry): boolean {
 }
 
 function newBody(body: RigidBody, index: number): BodyEntry {
-  return {
-    body,
-    index,
-    kind: FIXED,
-    wasFree: false,
-    enabled: false,
-    awake: false,
-    active: true,
-    marks: MOVED | EDITED,
-    later: 0,
-    colliders: [],
-    seen: 0,
-  };
+  const marks = MOVED | EDITED | TUNED;
+  return { body, index, kind: FIXED, wasFree: false, enabled: false, awake: false, marks, later: 0, colliders: [], seen: 0 };
 }

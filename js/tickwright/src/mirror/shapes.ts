@@ -1,4 +1,4 @@
-// Writes a shape as `wasm/src/scene/shapes.rs` reads it: a kind, a border, and then the kind's own numbers.
+// Writes a shape as `wasm/src/scene/shapes/read.rs` reads it: a kind, a border, and then the kind's own numbers.
 
 import type { Space } from "../rapier/space.js";
 import type { Rapier, Rotation, Shape, Vector } from "../rapier/types.js";

@@ -9,6 +9,7 @@ import { stateWords } from "./words.js";
  */
 export function stateHash(world: AnyWorld): string {
   const module = loaded();
-  const hash = module.exports.exchange_hash(module.send([stateWords(checkWorld(world))]));
+  module.send([stateWords(checkWorld(world))]);
+  const hash = module.exports.exchange_hash();
   return BigInt.asUintN(64, hash).toString(16).padStart(16, "0");
 }

@@ -7,8 +7,8 @@ import type { Ticker } from "../ticker.js";
 import type { AnyWorld, BodyOf, Pose } from "../types.js";
 import { carried } from "../wasm/motion.js";
 import * as Row from "../wasm/row.js";
-import { Hearing } from "./hearing.js";
 import { distance, mismatch, type Moment, putBack, takeMoment } from "./moments.js";
+import { ReplayEvents } from "./replay-events.js";
 import { type BodyId, checkBodyMap, checkServerState, type ServerState } from "./server-state.js";
 import { Smoothing } from "./smoothing.js";
 
@@ -54,7 +54,7 @@ export class Predictor<W extends AnyWorld, Input> {
   readonly #options: PredictorOptions<W, Input>;
   readonly #radius: number;
   readonly #smoothing: Smoothing;
-  readonly #hearing: Hearing;
+  readonly #events: ReplayEvents;
   readonly #proxies = new WeakSet<RigidBody>();
   /** The unconfirmed inputs, each with the world as it was before it. */
   #pending: { number: number; input: Input; before: Moment }[] = [];
@@ -79,7 +79,7 @@ export class Predictor<W extends AnyWorld, Input> {
     if (onCorrection !== undefined) checkFunction("onCorrection", onCorrection);
     this.#options = { ...options };
     this.#radius = radius;
-    this.#hearing = new Hearing(this.#core);
+    this.#events = new ReplayEvents(this.#core);
     this.#smoothing = new Smoothing(this.#core.mirror.space, smoothing);
   }
 
@@ -106,7 +106,7 @@ export class Predictor<W extends AnyWorld, Input> {
    */
   predict(input: Input): number {
     const { space, world } = this.#core.usable().mirror;
-    this.#hearing.listen(this.#pending.length);
+    this.#events.noteLastTick(this.#pending.length);
     const state = this.#received;
     this.#received = undefined;
     const correction = state && this.#reconcile(state);
@@ -142,26 +142,26 @@ export class Predictor<W extends AnyWorld, Input> {
     const { space, world } = this.#core.mirror;
     const { lengthUnit, timestep } = world;
     const now = takeMoment(space, world);
-    const told = this.#told(state, now);
+    const reported = this.#statesOf(state, now);
     const player = this.#options.bodies.get(this.#options.player) as RigidBody | undefined;
     this.#pending = this.#pending.filter(({ number }) => number > state.input);
     const predicted = this.#pending.at(0)?.before ?? now;
 
-    const centre = player && (told.get(player) ?? predicted.get(player))?.state;
-    let wrong = centre !== undefined && this.#sortOut(told, centre);
-    for (const [body, { state: truth }] of told) {
+    const centre = player && (reported.get(player) ?? predicted.get(player))?.state;
+    let wrong = centre !== undefined && this.#sortOut(reported, centre);
+    for (const [body, { state: truth }] of reported) {
       const guess = predicted.get(body)?.state;
       wrong ||=
         !this.#proxies.has(body) &&
         !(guess && mismatch(space, guess, truth, lengthUnit) <= CLOSE_ENOUGH * lengthUnit);
     }
     if (wrong) {
-      const start = new Map([...predicted, ...told].filter(([body]) => now.has(body)));
-      this.#hearing.replay((tick) => this.#replay(start, now, tick));
+      const start = new Map([...predicted, ...reported].filter(([body]) => now.has(body)));
+      this.#events.replay((tick) => this.#replay(start, now, tick));
     }
 
     const time = this.#core.ticks * timestep;
-    for (const [body, { state: truth }] of told) {
+    for (const [body, { state: truth }] of reported) {
       if (!this.#proxies.has(body)) continue;
       const centreOfMass = [0, 0, 0];
       space.putVector(centreOfMass, 0, body.localCom());
@@ -170,7 +170,7 @@ export class Predictor<W extends AnyWorld, Input> {
       writeState(space, body, ahead, true);
     }
     for (const [body, { state: was }] of now) {
-      if (wrong || (told.has(body) && this.#proxies.has(body)))
+      if (wrong || (reported.has(body) && this.#proxies.has(body)))
         this.#smoothing.note(body, was, readState(space, body), time, SNAP * lengthUnit);
     }
     const before = player && now.get(player)?.state;
@@ -183,28 +183,28 @@ export class Predictor<W extends AnyWorld, Input> {
   }
 
   /** What a state says of the bodies that this client has. */
-  #told(state: ServerState, now: Moment): Moment {
-    const told: Moment = new Map();
+  #statesOf(state: ServerState, now: Moment): Moment {
+    const reported: Moment = new Map();
     for (const { id, numbers, asleep } of state.bodies) {
       const body = this.#options.bodies.get(id) as RigidBody | undefined;
-      if (body && now.has(body)) told.set(body, { state: Float32Array.from(numbers), asleep });
+      if (body && now.has(body)) reported.set(body, { state: Float32Array.from(numbers), asleep });
     }
-    return told;
+    return reported;
   }
 
   /** Turns far bodies into proxies and near proxies into bodies. Gives whether any came to be simulated. */
-  #sortOut(told: Moment, centre: Float32Array): boolean {
-    const { rapier, world } = this.#core.mirror;
+  #sortOut(reported: Moment, centre: Float32Array): boolean {
+    const { build, world } = this.#core.mirror;
     const radius = this.#radius * world.lengthUnit;
     let joined = false;
-    for (const [body, { state }] of told) {
+    for (const [body, { state }] of reported) {
       if (this.#proxies.has(body) && distance(state, centre) < radius) {
         this.#proxies.delete(body);
-        body.setBodyType(rapier.RigidBodyType.Dynamic, true);
+        body.setBodyType(build.rapier.RigidBodyType.Dynamic, true);
         joined = true;
       } else if (body.isDynamic() && distance(state, centre) > radius * HYSTERESIS) {
         this.#proxies.add(body);
-        body.setBodyType(rapier.RigidBodyType.KinematicVelocityBased, true);
+        body.setBodyType(build.rapier.RigidBodyType.KinematicVelocityBased, true);
       }
     }
     return joined;

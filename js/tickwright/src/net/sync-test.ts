@@ -78,7 +78,7 @@ export function syncTest<W extends AnyWorld, State = undefined>(
     play();
     recent.push(moment());
     if (recent.length > depth + 1) recent.shift();
-    ticker.restore(recent[0].snapshot);
+    ticker.rollBack(recent[0].snapshot);
     game?.restore(recent[0].game as State);
     for (let place = 1; place < recent.length; place++) {
       play();

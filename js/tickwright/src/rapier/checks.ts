@@ -1,8 +1,9 @@
 // Checks of what the game hands over, with errors that say what to do.
 
 import { check, isObject, TickwrightError } from "../errors.js";
-import type { Space } from "./space.js";
-import type { EventQueue, PhysicsHooks, Rapier, RigidBody, World } from "./types.js";
+import type { Build } from "./build.js";
+import { Queue } from "./queue.js";
+import type { PhysicsHooks, Rapier, RigidBody, World } from "./types.js";
 
 export function checkRapier(rapier: unknown): Rapier {
   const valid =
@@ -51,38 +52,18 @@ export function checkBody(world: World, body: unknown, name = "body"): RigidBody
 
 export function checkTimestep(world: World): number {
   const dt = world.timestep;
-  check(
-    dt >= Math.fround(1e-4) && dt <= 1,
-    "world.timestep",
-    "from 0.0001 to 1 second (to stop time, set `ticker.paused`)",
-    dt,
-  );
+  check(dt >= 0 && dt < Infinity, "world.timestep", "a finite number of seconds, zero or more", dt);
   return dt;
-}
-
-const keepsEvents = new WeakSet<EventQueue>();
-
-/** Whether a queue still has one step's event after the next step. It has no getter for `autoDrain`. */
-function probe(rapier: Rapier, space: Space, queue: EventQueue): boolean {
-  const world = new rapier.World(space.vector([0, 0, 0], 0));
-  const ball = rapier.ColliderDesc.ball(1).setActiveEvents(rapier.ActiveEvents.COLLISION_EVENTS);
-  world.createCollider(ball, world.createRigidBody(rapier.RigidBodyDesc.dynamic()));
-  world.createCollider(ball.setSensor(true));
-  world.step(queue);
-  world.step(queue);
-  world.free();
-  let kept = false;
-  queue.drainCollisionEvents(() => (kept = true));
-  return kept;
 }
 
 /** What `world.step` takes. */
 export interface Callbacks {
-  readonly queue?: EventQueue;
+  readonly queue?: Queue;
   readonly hooks?: PhysicsHooks;
 }
 
-export function checkCallbacks(rapier: Rapier, space: Space, queue: unknown, hooks: unknown): Callbacks {
+/** It empties a queue that was made to drain itself. */
+export function checkCallbacks({ rapier, snapshots }: Build, queue: unknown, hooks: unknown): Callbacks {
   if (queue === undefined || queue === null) {
     if (!hooks) return {};
     throw new TickwrightError(
@@ -102,12 +83,7 @@ export function checkCallbacks(rapier: Rapier, space: Space, queue: unknown, hoo
       [hooks.filterContactPair, hooks.filterIntersectionPair].some((hook) => typeof hook === "function");
     check(valid, "hooks", "an object with filterContactPair and filterIntersectionPair", hooks);
   }
-  if (!keepsEvents.has(queue) && !probe(rapier, space, queue)) {
-    const fix = "make it with `new RAPIER.EventQueue(false)`, and drain it after each tick or frame";
-    throw new TickwrightError(
-      `this event queue empties itself at each step, so a cut tick would lose events: ${fix}`,
-    );
-  }
-  keepsEvents.add(queue);
-  return { queue, hooks: (hooks ?? undefined) as PhysicsHooks | undefined };
+  const own = Queue.of(snapshots, queue);
+  if (own.autoDrain) queue.clear();
+  return { queue: own, hooks: (hooks ?? undefined) as PhysicsHooks | undefined };
 }

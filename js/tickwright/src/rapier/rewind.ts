@@ -37,6 +37,23 @@ function objectsOf(set: object): Objects {
 
 const copy = ({ data, size }: Objects): Objects => ({ data: data.slice(), size });
 
+/** Exchanges the Rust values of two objects of one class. */
+function swap(first: object, second: object): void {
+  const [own, other] = [first, second] as Raw[];
+  // This call also stops the garbage collector from freeing what the object held before.
+  [own.__wbg_ptr, other.__wbg_ptr] = [other.__destroy_into_raw(), own.__destroy_into_raw()];
+}
+
+/** Puts the contents of a set of joints from a snapshot into a world's `own`, and frees what that held. */
+export function replaceJoints(rapier: Rapier, world: World, own: object, joints: { free(): void }): void {
+  // The pipeline's caches go by a counter in the set, which starts again in one from a snapshot.
+  const pipeline = new rapier.PhysicsPipeline();
+  swap(own, joints);
+  swap(world.physicsPipeline.raw, pipeline.raw);
+  joints.free();
+  pipeline.free();
+}
+
 export function saveWorld(world: World): SavedWorld {
   return { bytes: world.takeSnapshot(), objects: SETS.map((set) => copy(objectsOf(world[set]))) };
 }
@@ -47,11 +64,7 @@ export function rewindWorld(rapier: Rapier, world: World, saved: SavedWorld): bo
   if (!contents) return false;
   const restored = rapier.World.fromRaw(contents);
   contents.free();
-  for (const part of PARTS) {
-    const [own, other] = [world, restored].map((one) => one[part].raw as unknown as Raw);
-    // This call also stops the garbage collector from freeing what the object held before.
-    [own.__wbg_ptr, other.__wbg_ptr] = [other.__destroy_into_raw(), own.__destroy_into_raw()];
-  }
+  for (const part of PARTS) swap(world[part].raw, restored[part].raw);
   SETS.forEach((set, index) => Object.assign(objectsOf(world[set]), copy(saved.objects[index])));
   world.gravity = restored.gravity;
   restored.free();

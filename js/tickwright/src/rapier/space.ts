@@ -140,9 +140,13 @@ export function writeVelocities(space: Space, body: RigidBody, state: Float32Arr
   body.setAngvel(space.spin(state, Row.SPIN), wake);
 }
 
+export function writePose(space: Space, body: RigidBody, pose: Float32Array, wake: boolean): void {
+  body.setTranslation(space.vector(pose, Row.TRANSLATION), wake);
+  body.setRotation(space.rotation(pose, Row.ROTATION), wake);
+}
+
 export function writeState(space: Space, body: RigidBody, state: Float32Array, wake: boolean): void {
-  body.setTranslation(space.vector(state, Row.TRANSLATION), wake);
-  body.setRotation(space.rotation(state, Row.ROTATION), wake);
+  writePose(space, body, state, wake);
   writeVelocities(space, body, state, wake);
 }
 

@@ -20,6 +20,7 @@ export type {
 
 export type Party = Public.Party<Module.World>;
 export type Report = Public.Report<Module.World>;
+export type Touch = Public.Touch<Module.World>;
 export type TickEvent = Public.TickEvent<Module.World>;
 
 /** Values of `RigidBodyType`. */
@@ -40,4 +41,15 @@ export function indexOf(handle: number): number {
 export function generationOf(handle: number): number {
   handleBits[0] = handle;
   return handleWords[1];
+}
+
+export function handleOf(index: number, generation: number): number {
+  handleWords[0] = index;
+  handleWords[1] = generation;
+  return handleBits[0];
+}
+
+/** The kernel's id of a body or a collider. */
+export function idParts({ handle }: { handle: number }): number[] {
+  return [indexOf(handle), generationOf(handle)];
 }

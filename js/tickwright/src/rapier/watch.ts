@@ -8,6 +8,10 @@ export const MOVED = 1;
 export const FORCED = 2;
 /** It was disabled, and has been enabled. */
 export const REVIVED = 32;
+/** Its damping, its dominance or its CCD was set. */
+export const TUNED = 64;
+/** A step has been taken since it was edited, and has worked out its mass. */
+export const WEIGHED = 128;
 /** On a body or a collider. */
 export const EDITED = 4;
 /** On a collider. */
@@ -19,14 +23,18 @@ type Marks = readonly (readonly [setters: RegExp, mark: number])[];
 const BODY_MARKS: Marks = [
   [/^rbSet(Translation|Rotation)$/, MOVED],
   [/^rb(AddForce|AddTorque|Reset|SetGravityScale)/, FORCED],
+  [/^rb(Set\w+Damping|SetDominance|SetSoftCcd|EnableCcd)/, TUNED],
   [/^rb(SetBodyType|SetEnabled|Lock|SetAdditionalMass|Recompute)/, EDITED],
 ];
 const COLLIDER_MARKS: Marks = [
   [/^coSet(Shape|Half|Radius|RoundRadius|Voxel)/, RESHAPED | EDITED],
   [/^coSet\w+WrtParent$/, OFFSET | EDITED],
-  [/^coSet(?!Friction|Restitution|ContactForce)/, EDITED],
+  [/^coSet/, EDITED],
 ];
-const JOINT_MARKS: Marks = [[/^(createJoint|remove|jointSetContactsEnabled)$/, EDITED]];
+const JOINT_MARKS: Marks = [
+  [/^(createJoint|remove)$/, RESHAPED],
+  [/^joint(Set|Configure)/, EDITED],
+];
 const STEP_MARKS: Marks = [[/^step/, MOVED]];
 
 const LISTENER = Symbol("tickwright");
@@ -93,7 +101,11 @@ export class Watch {
 
   readonly bodies = new MarkList();
   readonly colliders = new MarkList();
-  joints = true;
+  hasEditedJoints = true;
+  /** Whether joints have been added or removed since the last step. */
+  hasUnseenJoints = true;
+  /** While a tick runs, what changes is the kernel's doing, and leaves no mark. */
+  isPaused = false;
   /** Whether the world has had more than one ticker, so that another may have taken the marks. */
   shared = false;
   /** Who has taken the marks and seen each step. Anyone else has to read everything. */
@@ -103,12 +115,20 @@ export class Watch {
     const known = Watch.#known.get(world.bodies);
     if (known) return Object.assign(known, { shared: true });
     const watch = new Watch();
-    listen(world.bodies.raw, BODY_MARKS, watch.bodies.add.bind(watch.bodies));
-    listen(world.colliders.raw, COLLIDER_MARKS, watch.colliders.add.bind(watch.colliders));
+    const unlessPaused = (raw: object, marks: Marks, listener: Listener) => {
+      listen(raw, marks, (handle, mark) => {
+ if (!watch.isPaused) listener(handle, mark);
+});
+    };
+    unlessPaused(world.bodies.raw, BODY_MARKS, watch.bodies.add.bind(watch.bodies));
+    unlessPaused(world.colliders.raw, COLLIDER_MARKS, watch.colliders.add.bind(watch.colliders));
     for (const joints of [world.impulseJoints, world.multibodyJoints]) {
-      listen(joints.raw, JOINT_MARKS, () => (watch.joints = true));
+      unlessPaused(joints.raw, JOINT_MARKS, (_, mark) => {
+        watch.hasEditedJoints = true;
+        watch.hasUnseenJoints ||= mark === RESHAPED;
+      });
     }
-    listen(world.physicsPipeline.raw, STEP_MARKS, () => (watch.reader = undefined));
+    unlessPaused(world.physicsPipeline.raw, STEP_MARKS, () => (watch.reader = undefined));
     Watch.#known.set(world.bodies, watch);
     return watch;
   }

@@ -25,7 +25,7 @@ async function load(source: Source): Promise<void> {
     const contents = await (named ? read(source) : Promise.resolve(source));
     const compiled =
       contents instanceof WebAssembly.Module ? contents : await WebAssembly.compile(contents);
-    install(new Module(await WebAssembly.instantiate(compiled)));
+    install(await Module.instantiate(compiled));
   } catch (cause) {
     loading = undefined;
     const fix = "serve the file tickwright/planner.wasm, and give init its URL or its bytes";

@@ -1,25 +1,39 @@
 import { TickwrightError } from "../errors.js";
-import type { Exports, SceneExports } from "./exports.js";
+import type { Exports, Imports, SceneExports } from "./exports.js";
+import { List } from "./list.js";
 
 /** Numbers on their way in. An `Int32Array` or a `Uint32Array` goes as words, and any other list as floats. */
 export type Numbers = ArrayLike<number>;
+
+/** A number by itself goes as a word. */
+export type Parts = readonly (number | Numbers)[];
 
 /** The one instance of the WebAssembly module, which all tickers share. */
 export class Module {
   readonly exports: Exports;
   readonly scenes: Record<2 | 3, SceneExports>;
-  readonly exchange: number;
+  /** What answers the module's calls, while one of its own is running. */
+  host: Imports | undefined;
   #floats = new Float32Array();
   #words = new Uint32Array();
 
-  constructor(instance: WebAssembly.Instance) {
+  static async instantiate(compiled: WebAssembly.Module): Promise<Module> {
+    const host: WebAssembly.ModuleImports = {};
+    for (const { name } of WebAssembly.Module.imports(compiled)) {
+      host[name] = (a: number, b: number, c: number, d: number) => module.host?.[name as keyof Imports](a, b, c, d);
+    }
+    const module: Module = new Module(await WebAssembly.instantiate(compiled, { host }));
+    return module;
+  }
+
+  private constructor(instance: WebAssembly.Instance) {
     const named = (prefix: string) => {
       const own = Object.entries(instance.exports).filter(([name]) => name.startsWith(prefix));
       return Object.fromEntries(own.map(([name, value]) => [name.slice(prefix.length), value])) as unknown;
     };
     this.exports = instance.exports as unknown as Exports;
     this.scenes = { 2: named("dim2_") as SceneExports, 3: named("dim3_") as SceneExports };
-    this.exchange = this.exports.exchange_new();
+    if (!("dim3_tick" in instance.exports)) throw new Error("it is not this version's");
   }
 
   /** All of the memory. Any call of the module may make it grow, which empties the views from before. */
@@ -31,10 +45,10 @@ export class Module {
     return this.#floats;
   }
 
-  /** Makes the parts, end to end, the input of the next call. A number by itself is a word. */
-  send(parts: readonly (number | Numbers)[]): number {
+  /** Makes the parts, end to end, the module's input. */
+  send(parts: Parts): void {
     const length = parts.reduce<number>((sum, part) => sum + (typeof part === "number" ? 1 : part.length), 0);
-    let at = this.exports.exchange_input(this.exchange, length) >>> 2;
+    let at = this.exports.exchange_input(length) >>> 2;
     const floats = this.floats;
     for (const part of parts) {
       if (typeof part === "number") {
@@ -44,13 +58,22 @@ export class Module {
         at += part.length;
       }
     }
-    return this.exchange;
   }
 
-  /** The list that a call answered with. It lasts until the next call. */
-  answer(address: number): Float32Array {
-    const at = (address >>> 2) + 1;
-    return this.floats.subarray(at, at + this.floats[at - 1]);
+  list(address: number): List {
+    const { floats } = this;
+    return new List(this.#words, floats, address);
+  }
+
+  /** Makes a call during which the module may ask things of `host`. */
+  with<T>(host: Imports, call: () => T): T {
+    const outer = this.host;
+    this.host = host;
+    try {
+      return call();
+    } finally {
+      this.host = outer;
+    }
   }
 }
 

@@ -13,8 +13,8 @@ export function between(
   share: number,
 ): Float32Array {
   const module = loaded();
-  const input = module.send([from.subarray(0, POSE_LENGTH), to.subarray(0, POSE_LENGTH), centre]);
-  return module.answer(module.scenes[dimensions].between(input, share)).slice();
+  module.send([from.subarray(0, POSE_LENGTH), to.subarray(0, POSE_LENGTH), centre]);
+  return module.list(module.scenes[dimensions].between(share)).numbers();
 }
 
 /** Where `time` of a state's velocity and spin take a pose. */
@@ -27,9 +27,8 @@ export function carried(
 ): Float32Array {
   const module = loaded();
   const way = state.subarray(POSE_LENGTH, STATE_LENGTH).map((rate) => rate * time);
-  return module
-    .answer(module.scenes[dimensions].carry(module.send([pose.subarray(0, POSE_LENGTH), centre, way])))
-    .slice();
+  module.send([pose.subarray(0, POSE_LENGTH), centre, way]);
+  return module.list(module.scenes[dimensions].carry()).numbers();
 }
 
 export function lengthAt(numbers: ArrayLike<number>, at: number): number {

@@ -1,12 +1,14 @@
-//! The library's clock and planner behind a plain C interface, for `src/wasm` of the npm package.
+//! The kernel behind a plain C interface, for the npm package.
 //!
-//! Both are compiled from the library's own source files. Rapier is not linked: the game has its own.
+//! Rapier is not linked: the game's rapier.js is another WebAssembly instance. So this crate keeps a mirror of the world,
+//! which `src/mirror` in TypeScript fills in, and implements the kernel's traits on it. What only the engine can do, it
+//! asks of `src/host` through `imports.rs`.
 
 #![allow(clippy::duplicate_mod, reason = "one source is compiled once for each dimension")]
 
-#[path = "../../../../crates/tickwright/src/clock.rs"]
-mod clock;
 mod dim2;
 mod dim3;
 mod exchange;
+mod imports;
+mod layout;
 mod timing;

@@ -1,6 +1,6 @@
 //! The clock's exports.
 
-use crate::clock::{Clock, Due, rate_of};
+use tickwright_kernel::clock::{Clock, Due, rate_of};
 
 /// A clock, and what its last frame came to.
 #[derive(Default)]

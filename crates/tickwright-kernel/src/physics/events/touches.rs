@@ -116,7 +116,8 @@ impl Touches {
 
     /// Notes that a touch from before this tick goes on, with an impulse that is not known. False if there is none.
     pub(crate) fn see_lasting(&mut self, [a, b]: [Party; 2], timeline: &Timeline) -> bool {
-        let (key, tick) = ([a.owner().min(b.owner()), a.owner().max(b.owner())], timeline.tick as u32);
+        let [a, b] = if a.owner() > b.owner() { [b, a] } else { [a, b] };
+        let (key, tick) = ([a.owner(), b.owner()], timeline.tick as u32);
         let Some(place) = self.expected_place(&key) else { return false };
         if self.entries[place].tick == tick && self.entries[place].began != EARLIER {
             return false;
@@ -125,6 +126,7 @@ impl Touches {
         self.next = place + 1;
         let entry = &mut self.entries[place];
         (entry.tick, entry.began, entry.impulse, entry.seen) = (tick, EARLIER, f32::NAN, true);
+        entry.colliders = [a.collider, b.collider];
         true
     }
 

@@ -15,7 +15,12 @@ pub fn collide(world: &impl View, pair: Pair) -> bool {
 
 /// Whether the engine makes contacts between two solids, though its solver will not push them apart.
 pub(crate) fn touch_unsolved(world: &impl View, pair: Pair) -> bool {
-    !collide(world, pair) && contacts(world, pair).is_some()
+    !collide(world, pair) && make_contacts(world, pair)
+}
+
+/// Whether the engine makes contacts between two solids, solved or not.
+pub fn make_contacts(world: &impl View, pair: Pair) -> bool {
+    contacts(world, pair).is_some()
 }
 
 /// Whether one is a sensor that sees the other.

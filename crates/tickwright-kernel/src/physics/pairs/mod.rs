@@ -9,7 +9,7 @@ pub(super) mod solidity;
 
 use super::{broad_phase, dim, engine, toi};
 
-pub use filter::collide;
-pub use solidity::is_important;
+pub use filter::{collide, make_contacts};
+pub use solidity::{asks_for_ccd, is_important};
 
 pub(super) use filter::{sense, touch_unsolved};

@@ -7,7 +7,7 @@ use crate::settings::TickContext;
 use crate::{BodyId, Ccd, Pair};
 
 /// Whether a pair collides, and each side asks to be kept solid against the other.
-pub(crate) fn asks_for_ccd(world: &impl View, pair: Pair) -> bool {
+pub fn asks_for_ccd(world: &impl View, pair: Pair) -> bool {
     let allows = |own: usize| {
         let by_body =
             world.collider(pair[own]).parent().map_or(Ccd::All, |body| world.body_options(body).ccd);

@@ -8,8 +8,11 @@ use super::early_out::Face;
 use super::motion::SweptShape;
 use crate::constants::*;
 use parry::math::{Pose, Vector};
-use parry::query::details::contact_support_map_support_map;
-use parry::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, QueryDispatcher};
+use parry::query::details::{
+    contact_ball_ball, contact_ball_convex_polyhedron, contact_convex_polyhedron_ball,
+    contact_support_map_support_map,
+};
+use parry::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
 use parry::shape::{Shape, SupportMap};
 
 /// The gap along an axis at some time. It is negative where the pieces overlap.
@@ -91,9 +94,21 @@ impl<'a> Advancement<'a> {
     fn normal(&self, poses: &[Pose; 2], shift: Vector) -> Option<Vector> {
         let relative = poses[0].inv_mul(&poses[1].append_translation(shift));
         // On a rounded surface the search ends some degrees out, so it is run on the cores, as the engine's is.
+        // Parry's dispatcher would choose as below, and would bring its code for meshes into the npm package.
         let contact = match [self.a.shape, self.b.shape].map(Shape::as_polygonal_feature_map) {
             [Some((a, _)), Some((b, _))] => contact_support_map_support_map(&relative, a, b, f32::MAX)?,
-            _ => DefaultQueryDispatcher.contact(&relative, self.a.shape, self.b.shape, f32::MAX).ok()??,
+            _ => match [self.a.shape, self.b.shape].map(|shape| shape.as_ball()) {
+                [Some(a), Some(b)] => contact_ball_ball(&relative, a, b, f32::MAX)?,
+                [Some(a), None] if self.b.shape.is_convex() => {
+                    contact_ball_convex_polyhedron(&relative, a, self.b.shape, f32::MAX)?
+                }
+                [None, Some(b)] if self.a.shape.is_convex() => {
+                    contact_convex_polyhedron_ball(&relative, self.a.shape, b, f32::MAX)?
+                }
+                _ => {
+                    contact_support_map_support_map(&relative, self.supports[0], self.supports[1], f32::MAX)?
+                }
+            },
         };
         poses[0].transform_vector(contact.normal1).try_normalize()
     }

@@ -17,7 +17,7 @@ use super::dim;
 pub use early_out::is_trivially_safe;
 pub use motion::{Extent, Motion, SweptShape};
 pub use path::{Key, Path};
-pub use queries::{TimeOfImpact, gap, time_of_impact};
+pub use queries::{TimeOfImpact, contact, gap, time_of_impact};
 
 pub(super) use missed_impact::missed_impact;
 pub(super) use motion::swept_aabb;

@@ -1,6 +1,7 @@
 //! The gap between two shapes now, and their time of impact.
 
 use super::advancement::Advancement;
+use super::dim::parry::math::Vector;
 use super::motion::SweptShape;
 use super::pieces;
 
@@ -53,4 +54,18 @@ pub fn gap(a: &SweptShape, b: &SweptShape, within: f32) -> Option<f32> {
         }
     });
     (least <= within).then_some(least)
+}
+
+/// Where two shapes are nearest now, and the normal from the first to the second, if their gap is at most `within`. The point
+/// is on the smaller one.
+pub fn contact(a: &SweptShape, b: &SweptShape, within: f32) -> Option<(Vector, Vector)> {
+    let mut nearest = None;
+    let mut least = within;
+    pieces::for_each(a, b, 0.0, within, &mut |large, small| {
+        let gap = Advancement::new(large, small, 0.0, 0.0).map(|advancement| advancement.nearest(0.0));
+        if let Some((gap, support)) = gap.filter(|gap| gap.width <= least).zip(small.shape.as_support_map()) {
+            (least, nearest) = (gap.width, Some((support.support_point(&small.pose, -gap.axis), gap.axis)));
+        }
+    });
+    nearest.map(|(point, axis)| (point, if a.extent.radius >= b.extent.radius { axis } else { -axis }))
 }

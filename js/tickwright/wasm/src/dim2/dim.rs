@@ -1,12 +1,13 @@
-//! What the planner and the scene need to know about two dimensions. An angle takes the first of a rotation's
-//! or a spin's numbers.
+//! What the scene needs to know about two dimensions.
 
-pub(super) use super::geometry::*;
-pub(super) use parry2d as parry;
+pub(super) use kernel::dim::{JOINT_AXES, parry, spin_rate, turn_between, turn_bound};
+pub(super) use tickwright_kernel::dim2 as kernel;
 
-use parry::math::{AngVector, Rotation};
+use crate::exchange::Input;
+use crate::layout::Row;
+use parry::math::{AngVector, Pose, Rotation};
 
-pub(super) fn tumbling(_spin: AngVector, _axes: Rotation, _inertia: AngVector) -> f32 {
+pub(super) fn tumbling(_spin: AngVector, _rotation: Rotation, _row: &Row) -> f32 {
     0.0
 }
 
@@ -24,4 +25,9 @@ pub(super) fn read_rotation(numbers: [f32; 4]) -> Rotation {
 
 pub(super) fn write_rotation(rotation: Rotation) -> [f32; 4] {
     [rotation.angle(), 0.0, 0.0, 0.0]
+}
+
+pub(super) fn read_stored_pose(input: &mut Input) -> Pose {
+    let [re, im, x, y] = input.numbers();
+    Pose::from_parts([x, y].into(), Rotation { re, im })
 }

@@ -1,17 +1,17 @@
 //! The shapes that are built in another way in three dimensions.
 
 use super::dim::parry;
-use super::scene::lean::Core;
-use crate::exchange::Reader;
+use super::scene::shapes::lean::Core;
+use crate::exchange::Input;
 use parry::math::Vector;
 use parry::shape::{ConvexPolygon, HeightField, Shape};
 
-pub(super) fn height_field(scale: Vector, input: &mut Reader) -> Option<HeightField> {
-    let (_rows, heights) = (input.word(), input.list(Reader::number));
+pub(super) fn height_field(scale: Vector, input: &mut Input) -> Option<HeightField> {
+    let (_rows, heights) = (input.word(), input.list(Input::number));
     (heights.len() > 1).then(|| HeightField::new(heights, scale))
 }
 
-pub(super) fn hull(points: Vec<Vector>, input: &mut Reader) -> Option<Core> {
+pub(super) fn hull(points: Vec<Vector>, input: &mut Input) -> Option<Core> {
     let _triangles = input.word();
     Some(Box::new(ConvexPolygon::from_convex_polyline_unmodified(points)?))
 }

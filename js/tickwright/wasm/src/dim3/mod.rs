@@ -8,8 +8,6 @@ macro_rules! exported {
 }
 
 mod dim;
-#[path = "../../../../../crates/tickwright/src/dim3/geometry.rs"]
-mod geometry;
 #[path = "../scene/mod.rs"]
 mod scene;
 mod shapes;

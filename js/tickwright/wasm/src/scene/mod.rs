@@ -1,47 +1,25 @@
-//! A copy of a rapier.js world's shapes and motions, for the planner to judge. JavaScript keeps it up to date.
-//! It is compiled once for each dimension.
+//! The kernel on a mirror of a rapier.js world. It is compiled once for each dimension.
 
-mod body;
-mod collider;
-mod exports;
-mod fast;
-pub(super) mod lean;
+mod engine;
+mod mirror;
 pub(super) mod numbers;
-mod parts;
-#[allow(dead_code, unused_imports, reason = "the library uses more of it")]
-#[path = "../../../../../crates/tickwright/src/physics/planner/mod.rs"]
-mod planner;
-mod shapes;
-mod survey;
-mod touch;
-mod trail;
+pub(super) mod shapes;
+
+mod mirror_exports;
+mod query_exports;
+mod tick_exports;
 
 use super::dim;
-use body::{Body, Row};
-use collider::Collider;
-use planner::Limits;
+use dim::kernel::{Stepper, broad_phase::BroadPhase, events::ReplayedEventFilter};
 
-/// Bodies and colliders go by the index in their rapier.js handle.
+/// What a ticker holds in WebAssembly.
 #[derive(Default)]
 struct Scene {
-    rows: Vec<Row>,
-    bodies: Vec<Body>,
-    colliders: Vec<Option<Collider>>,
-    /// Sorted pairs of bodies whose joint turns off their contacts.
-    excused: Vec<[u32; 2]>,
-
-    limits: Limits,
-    /// How far the last survey looked ahead.
-    time: f32,
-    /// The colliders that were active at the last survey, and those that are not yet among the still ones.
-    swept: Vec<survey::Entry>,
-    still: survey::Still,
-    /// Sorted pairs that may collide, and pairs of a sensor and what it may see. One of each is active.
-    pairs: Vec<[u32; 2]>,
-    sensed: Vec<[u32; 2]>,
-    /// The colliders that have a trail.
-    trailed: Vec<survey::Entry>,
-    gaps: Vec<touch::Known>,
-    /// How often near pairs have been listed.
-    listings: u32,
+    mirror: mirror::Mirror,
+    stepper: Stepper,
+    replayed_events: ReplayedEventFilter,
+    /// How many ticks have run, replayed ones too.
+    ticks_run: u64,
+    /// For the doctor's queries.
+    broad_phase: BroadPhase,
 }
