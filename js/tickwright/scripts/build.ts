@@ -27,7 +27,13 @@ function optimized(bytes: Uint8Array): Uint8Array {
   // Functions that stay whole are alike in 2D and 3D, and compress better side by side.
   binaryen.setOneCallerInlineMaxSize(40);
   module.optimize();
-  module.runPasses(["reorder-functions", "strip-debug", "strip-dwarf", "strip-producers", "strip-target-features"]);
+  module.runPasses([
+    "reorder-functions",
+    "strip-debug",
+    "strip-dwarf",
+    "strip-producers",
+    "strip-target-features",
+  ]);
   if (!module.validate()) throw new Error("the optimized module is not valid");
   return module.emitBinary();
 }
@@ -43,6 +49,9 @@ try {
 rmSync(join(root, "dist"), { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json"], { cwd: root, stdio: "inherit" });
-writeFileSync(join(root, "dist/wasm/planner.wasm"), optimized(readFileSync(join(built, "tickwright_wasm.wasm"))));
+writeFileSync(
+  join(root, "dist/wasm/planner.wasm"),
+  optimized(readFileSync(join(built, "tickwright_wasm.wasm"))),
+);
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"])
   copyFileSync(join(repository, licence), join(root, licence));

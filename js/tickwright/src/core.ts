@@ -4,9 +4,19 @@ import type { ColliderEntry } from "./mirror/entries.js";
 import { Mirror } from "./mirror/mirror.js";
 import { buildOf } from "./rapier/build.js";
 import { type Callbacks, checkRapier, checkTimestep, checkWorld } from "./rapier/checks.js";
+import { Impacts } from "./rapier/manifolds.js";
 import { rewindWorld, type SavedWorld, saveWorld } from "./rapier/rewind.js";
 import { spaceOf } from "./rapier/space.js";
-import { idParts, indexOf, type Party, type Report, type RigidBody, type TickEvent, type Touch, type World } from "./rapier/types.js";
+import {
+  idParts,
+  indexOf,
+  type Party,
+  type Report,
+  type RigidBody,
+  type TickEvent,
+  type Touch,
+  type World,
+} from "./rapier/types.js";
 import { MOVED, Watch } from "./rapier/watch.js";
 import { readReport, readTouches } from "./report.js";
 import { type BodySettings, changed, DEFAULTS, type Settings, settingsParts } from "./settings.js";
@@ -54,6 +64,8 @@ export class Core {
   readonly #saved = new WeakMap<Snapshot, Saved>();
   /** The latest tick that a rollback has left. */
   #present = 0;
+  /** In a tick with hooks: the indices of the bodies that touched before it, in pairs. */
+  #touchingBeforeHooks: Uint32Array | undefined;
   #freed = false;
   #busy = false;
 
@@ -61,7 +73,7 @@ export class Core {
   static of(ticker: unknown): Core {
     const core = cores.get(ticker as object);
     check(core !== undefined, "ticker", "a Ticker", ticker);
-    return core.usable();
+    return core.idle();
   }
 
   constructor(ticker: object, module: unknown, game: unknown, settings: Partial<Settings>) {
@@ -79,11 +91,16 @@ export class Core {
 
   usable(): this {
     if (this.#freed) throw new TickwrightError("this ticker has been freed: make a new Ticker");
-    if (this.mirror.watch.isPaused) throw new TickwrightError("the ticker was called from a hook: read what the hook needs before the tick");
     if (checkWorld(this.mirror.world).bodies !== this.#bodies) {
       throw new TickwrightError("the ticker's world has been replaced: make a new Ticker for the new one");
     }
     return this;
+  }
+
+  /** For what enters the kernel, which is in mid-step while a hook runs. */
+  idle(): this {
+    if (!this.mirror.watch.isPaused) return this.usable();
+    throw new TickwrightError("this can't be called from a hook: read what the hook needs before the tick");
   }
 
   /** Runs something that may not be entered again from the game's callbacks. */
@@ -109,15 +126,28 @@ export class Core {
   }
 
   tick(): Report {
-    const report = readReport(this.mirror, this.#runTick(this.ticks + 1), this.ticks + 1, this.ticks < this.#present);
+    const report = readReport(
+      this.mirror,
+      this.#runTick(this.ticks + 1),
+      this.ticks + 1,
+      this.ticks < this.#present,
+    );
     this.mirror.parties.departed.clear();
     this.ticks++;
-    return (this.lastReport = this.late.length > 0 ? { ...report, events: this.late.splice(0).concat(report.events) } : report);
+    return (this.lastReport =
+      this.late.length > 0 ? { ...report, events: this.late.splice(0).concat(report.events) } : report);
   }
 
   /** Runs a tick that is not counted, and gives its events. */
   replayTick(): readonly TickEvent[] {
     return readReport(this.mirror, this.#runTick(0), this.ticks + 1, true).events;
+  }
+
+  touching(a: RigidBody, b: RigidBody): boolean {
+    const before = this.#touchingBeforeHooks;
+    if (!before) return this.touches([a, b]).length > 0;
+    const [first, second] = [indexOf(a.handle), indexOf(b.handle)];
+    return before.some((index, at) => index === first && before[at ^ 1] === second);
   }
 
   /** All touches, or the one between two bodies. */
@@ -126,7 +156,10 @@ export class Core {
     const { module, call, address } = mirror.scene;
     if (!mirror.isCurrent) mirror.read();
     module.send(between?.flatMap(idParts) ?? []);
-    return readTouches(mirror, module.list(module.with(new Host(mirror, {}), () => call.touches(address, +!between))));
+    return readTouches(
+      mirror,
+      module.list(module.with(new Host(mirror, {}), () => call.touches(address, +!between))),
+    );
   }
 
   /** The numbers of the pose to draw. */
@@ -134,7 +167,8 @@ export class Core {
     const { mirror } = this;
     const { module, call, address } = mirror.scene;
     const index = indexOf(body.handle);
-    const moved = !mirror.isCurrent || mirror.bodies[index]?.body !== body || mirror.watch.bodies.peek(index) & MOVED;
+    const moved =
+      !mirror.isCurrent || mirror.bodies[index]?.body !== body || mirror.watch.bodies.peek(index) & MOVED;
     if (!moved && this.blend < 1) return module.list(call.drawn(address, index, this.blend)).numbers();
     const pose = new Float32Array(Row.POSE_LENGTH);
     mirror.build.space.readPose(body, pose, 0);
@@ -185,6 +219,7 @@ export class Core {
     mirror.world.colliders.forEach((collider) => {
       collider.clearShapeCache();
     });
+    Impacts.forget(mirror.world);
     mirror.parties.departed.clear();
     for (const entry of saved.colliders) {
       if (entry && mirror.world.colliders.get(entry.collider.handle) !== entry.collider)
@@ -197,7 +232,12 @@ export class Core {
     [this.ticks, this.lastReport] = [snapshot.tick, saved.lastReport];
     if (rollback) this.settings = saved.settings;
     this.setMemory(saved.memory);
-    if (!this.settings.events) mirror.scene.call.forgetTouches(mirror.scene.address);
+    this.forgetUnwantedTouches();
+  }
+
+  forgetUnwantedTouches(): void {
+    const { scene, watch } = this.mirror;
+    if (!this.settings.events && !watch.isPaused) scene.call.forgetTouches(scene.address);
   }
 
   #runTick(number: number): List {
@@ -206,12 +246,15 @@ export class Core {
     checkTimestep(mirror.world);
     mirror.read(this.callbacks, settings.policy !== "plain");
     const host = new Host(mirror, this.callbacks);
+    Impacts.forget(mirror.world);
+    if (this.callbacks.hooks) this.#touchingBeforeHooks = module.list(call.touchingBodies(address)).words();
     mirror.watch.isPaused = true;
     try {
       module.send(settingsParts(settings));
       return module.list(module.with(host, () => call.tick(address, number)));
     } finally {
       mirror.watch.isPaused = false;
+      this.#touchingBeforeHooks = undefined;
       host.finish();
     }
   }

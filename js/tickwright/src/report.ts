@@ -6,7 +6,14 @@ import type { EventKind, Reason } from "./types.js";
 import type { List } from "./wasm/list.js";
 
 /** Each in the kernel's order. */
-const REASONS: readonly Reason[] = ["world_budget", "budget", "max_steps", "multibody", "soft_body", "policy"];
+const REASONS: readonly Reason[] = [
+  "world_budget",
+  "budget",
+  "max_steps",
+  "multibody",
+  "soft_body",
+  "policy",
+];
 const KINDS: readonly EventKind[] = ["contact_began", "contact_ended", "sensor_entered", "sensor_left"];
 
 export function readReport(mirror: Mirror, list: List, tick: number, replayed: boolean): Report {
@@ -14,7 +21,10 @@ export function readReport(mirror: Mirror, list: List, tick: number, replayed: b
   const vector = () => build.space.vector([list.number(), list.number(), list.number()], 0);
   const [steps, capped, wholeWorld, reasons] = [list.word(), list.flag(), list.flag(), list.word()];
   const notFinite = list.items(() => mirror.body(list.word()).body, list.word());
-  const cuts = list.items(() => ({ a: parties.read(list), b: parties.read(list), closingSpeed: list.number() }), list.word());
+  const cuts = list.items(
+    () => ({ a: parties.read(list), b: parties.read(list), closingSpeed: list.number() }),
+    list.word(),
+  );
   const event = (): TickEvent => ({
     kind: KINDS[list.word()],
     replayed: list.flag(),
@@ -26,7 +36,17 @@ export function readReport(mirror: Mirror, list: List, tick: number, replayed: b
     impulse: list.number(),
   });
   const events = list.items(event);
-  return { tick, steps, cuts, capped, wholeWorld, reasons: REASONS.filter((_, bit) => reasons & (1 << bit)), notFinite, replayed, events };
+  return {
+    tick,
+    steps,
+    cuts,
+    capped,
+    wholeWorld,
+    reasons: REASONS.filter((_, bit) => reasons & (1 << bit)),
+    notFinite,
+    replayed,
+    events,
+  };
 }
 
 export function readTouches({ parties, build }: Mirror, list: List): Touch[] {

@@ -98,7 +98,16 @@ export function changedForBody(settings: BodySettings, changes: Partial<BodySett
 
 /** As `read_settings` in `wasm/src/layout.rs` takes them. */
 export function settingsParts(settings: Settings): Parts {
-  const { policy, tolerance, uniformTravel, maxSteps, budget, worldBudget = 1, uniformMaxSteps, events } = settings;
+  const {
+    policy,
+    tolerance,
+    uniformTravel,
+    maxSteps,
+    budget,
+    worldBudget = 1,
+    uniformMaxSteps,
+    events,
+  } = settings;
   const kind = NAMED_POLICIES.indexOf(policy);
   const steps = kind < 0 ? (fixedSteps(policy) ?? 1) : 0;
   return [kind, steps, [tolerance, uniformTravel], maxSteps, budget, worldBudget, uniformMaxSteps, +events];

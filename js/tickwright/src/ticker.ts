@@ -90,7 +90,7 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
    * game is never drawn on the way there.
    */
   pose(body: BodyOf<W>): Pose<W> {
-    const core = this.#core.usable();
+    const core = this.#core.idle();
     const { space, world } = core.mirror;
     const numbers = core.drawn(checkBody(world, body));
     return {
@@ -99,16 +99,19 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
     } as Pose as Pose<W>;
   }
 
-  /** Whether two bodies touch, by the events so far. */
+  /** Whether two bodies touch, by the events so far. A hook may ask, and is answered as before its tick. */
   touching(a: BodyOf<W>, b: BodyOf<W>): boolean {
-    return this.touch(a, b) !== undefined;
+    const core = this.#core.usable();
+    const { world } = core.mirror;
+    return core.touching(checkBody(world, a, "a"), checkBody(world, b, "b"));
   }
 
   /** The touch between two bodies after the last tick, if there is one. Its sides are in either order. */
   touch(a: BodyOf<W>, b: BodyOf<W>): Touch<W> | undefined {
-    const core = this.#core.usable();
+    const core = this.#core.idle();
     const { world } = core.mirror;
-    return core.touches([checkBody(world, a, "a"), checkBody(world, b, "b")]).at(0) as Touch | undefined as Touch<W> | undefined;
+    return core.touches([checkBody(world, a, "a"), checkBody(world, b, "b")]).at(0) as Touch | undefined as
+      Touch<W> | undefined;
   }
 
   /**
@@ -116,7 +119,7 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
    * impulses of a cut tick.
    */
   touches(): Touch<W>[] {
-    return this.#core.usable().touches() as Touch[] as Touch<W>[];
+    return this.#core.idle().touches() as Touch[] as Touch<W>[];
   }
 
   /** How many ticks have run. */
@@ -138,8 +141,7 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
   setSettings(changes: Partial<Settings>): void {
     const core = this.#core.usable();
     core.settings = changed(core.settings, changes);
-    const { call, address } = core.mirror.scene;
-    if (!core.settings.events) call.forgetTouches(address);
+    core.forgetUnwantedTouches();
   }
 
   /** Changes some of a body's settings, and keeps the rest. */
@@ -177,7 +179,7 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
 
   /** Saves the world, the settings, the tick's number and what touches what. */
   save(): Snapshot {
-    return this.#core.usable().save();
+    return this.#core.idle().save();
   }
 
   /**

@@ -6,7 +6,7 @@ import { type Policy, type Report, type Settings, TickwrightError } from "tickwr
 import { mostSteps, run, vector } from "./support/scenes.js";
 import { type Build, depthOf, DIMENSIONS, GRAVITY, near, Stage } from "./support/stage.js";
 
-const UNLIMITED = 1_000_000;
+const UNLIMITED = 1024;
 
 function reasonsOf(reports: readonly Report[]): string[] {
   for (const { reasons, capped, wholeWorld } of reports) {

@@ -94,7 +94,7 @@ for (const policy of ["local", "adaptive"] as Policy[]) {
   });
 }
 
-test("a jointed crash steps the whole world, and neither its joint nor a far chain is torn", () => {
+test("a jointed crash is local, and neither its joint nor a far chain is torn", () => {
   const { world, ticker } = space({}, 9.81);
   const links = [add(world, RigidBodyDesc.fixed().setTranslation(0, 0, 50))];
   while (links.length < 10) {
@@ -129,7 +129,7 @@ test("a jointed crash steps the whole world, and neither its joint nor a far cha
       `the chain moves at ${Math.max(...links.map(speedOf))} m/s`,
     );
   });
-  assert.ok(reports.some(({ wholeWorld }) => wholeWorld));
+  assert.ok(mostSteps(reports) > 1 && !reports.some(({ wholeWorld }) => wholeWorld));
   near(other.linvel().x, 10, 1);
 });
 

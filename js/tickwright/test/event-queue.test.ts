@@ -146,3 +146,25 @@ for (const build of DIMENSIONS) {
     assert.deepEqual(collisions(queue, { a, b }), ["a+b start"]);
   });
 }
+
+for (const build of DIMENSIONS) {
+  for (const policy of ["local", "adaptive"] as Policy[]) {
+    test(`${build.name}, ${policy}: a bounce inside a tick has its contacts in the narrow phase, until the next tick`, () => {
+      const { stage, heard, run } = listening(build, policy);
+      const [a, b] = stage.headOn({ tick: 1, shape: heard(stage.ball().setRestitution(1)) });
+      const pushes = (from: RAPIER.RigidBody, to: RAPIER.RigidBody) => {
+        const found: number[] = [];
+        stage.world.contactPair(from.collider(0), to.collider(0), (manifold, flipped) => {
+          assert.ok(Math.abs(manifold.solverContactPoint(0)?.x ?? NaN) < 0.3);
+          assert.equal(manifold.localContactPoint1(manifold.numContacts()), null);
+          found.push(Math.round(flipped ? -manifold.normal().x : manifold.normal().x));
+        });
+        return found;
+      };
+      run(1);
+      assert.deepEqual([pushes(a, b), pushes(b, a)], [[1], [-1]]);
+      run(2);
+      assert.deepEqual(pushes(a, b), []);
+    });
+  }
+}

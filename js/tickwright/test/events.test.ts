@@ -19,7 +19,8 @@ import {
 for (const policy of ["local", "adaptive"] as Policy[]) {
   test(`${policy}: a head-on begins one touch, with the blow's impulse, point and normal`, () => {
     const { ticker, a, b, ground } = crash({ closing: 60 }, { policy });
-    const reports = run(ticker, 20);
+    // The cars are left parting at 2 cm/s, which ends their touch a quarter of a second later.
+    const reports = run(ticker, 12);
     assert.deepEqual(
       [kinds(reports, a, b), kinds(reports, a, ground)],
       [["contact_began"], ["contact_began"]],

@@ -101,8 +101,8 @@ test("a street's crashes are solid, its pickup is taken once, and its rider stay
   assert.deepEqual(kinds(reports, lift, rider), ["contact_began"]);
 });
 
-test("a sleeper that is edited in the tick of a jointed crash still touches the ground", () => {
-  const { tick, ground, bystander } = street("local");
+test("a sleeper that is edited in a tick that substeps the whole world still touches the ground", () => {
+  const { tick, ground, bystander } = street("adaptive");
   const reports = Array.from({ length: 60 }, (_, before) => {
     bystander.lockRotations(true, false);
     return tick(before + 1);

@@ -51,3 +51,32 @@ for (const build of DIMENSIONS) {
     });
   }
 }
+
+test("a hook may ask the ticker what touches, and is told why it can't save", () => {
+  const stage = new Stage(DIMENSIONS[0], {}, 9.81);
+  const { rapier, ticker } = stage;
+  const ground = stage.ground();
+  const [crate, far] = [0.5, 30].map((y) =>
+    stage.moving(0, y, 0, stage.box().setActiveHooks(rapier.ActiveHooks.FILTER_CONTACT_PAIRS)),
+  );
+  let answers: unknown[] = [];
+  const hooks: RAPIER.PhysicsHooks = {
+    filterContactPair() {
+      answers = [
+        ticker.touching(crate, ground),
+        ticker.touching(ground, crate),
+        ticker.touching(far, ground),
+      ];
+      try {
+        ticker.save();
+      } catch (error) {
+        answers.push(String(error).includes("from a hook"));
+      }
+      return rapier.SolverFlags.COMPUTE_IMPULSE;
+    },
+    filterIntersectionPair: () => true,
+  };
+  const queue = new rapier.EventQueue(true);
+  for (let tick = 0; tick < 5; tick++) ticker.tick(queue, hooks);
+  assert.deepEqual(answers, [true, true, false, true]);
+});

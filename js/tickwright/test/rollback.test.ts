@@ -73,7 +73,7 @@ test("the sync test finds state that the game does not save", () => {
   assert.deepEqual(results, [[1, "rotation", true], undefined]);
 });
 
-test("a restore keeps the game's objects, brings back what was removed, and marks replayed ticks", () => {
+test("a rollback keeps the game's objects, brings back what was removed, and marks replayed ticks", () => {
   const { world, ticker, a, b } = crash({ closing: 60, offset: 0.5 });
   b.userData = "the other car";
   ticker.tick();
@@ -86,7 +86,7 @@ test("a restore keeps the game's objects, brings back what was removed, and mark
   world.gravity = vector(0, 5, 0);
   ticker.tick();
 
-  ticker.restore(snapshot);
+  ticker.rollBack(snapshot);
   assert.ok(b.isValid() && !late.isValid() && world.getRigidBody(b.handle).userData === "the other car");
   const second = run(ticker, 8, () => ticker.ticks === 7 && assert.equal(stateHash(world), hash));
   assert.deepEqual(kinds(second.slice(0, 6), a, b), kinds(first, a, b));

@@ -51,7 +51,13 @@ export class DoctorContext {
   /** How fast two colliders close as they meet, if they do. */
   impactSpeed(a: ColliderEntry, b: ColliderEntry): number | undefined {
     const { call, address } = this.mirror.scene;
-    const speed = call.impactSpeed(address, a.index, b.index, this.#seconds, (this.settings.tolerance * this.unit) / 4);
+    const speed = call.impactSpeed(
+      address,
+      a.index,
+      b.index,
+      this.#seconds,
+      (this.settings.tolerance * this.unit) / 4,
+    );
     return speed < 0 ? undefined : speed;
   }
 

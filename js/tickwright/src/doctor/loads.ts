@@ -14,10 +14,7 @@ function contacts(context: DoctorContext): { a: ColliderEntry; b: ColliderEntry;
   for (const a of context.colliders.filter(dynamicParent)) {
     for (const { other: b } of context.neighbours(a)) {
       if (dynamicParent(b) && b.index < a.index) continue;
-      const [key, gap] = [
-        pairKey(ownerOf(a.party), ownerOf(b.party)),
-        context.gap(a, b),
-      ];
+      const [key, gap] = [pairKey(ownerOf(a.party), ownerOf(b.party)), context.gap(a, b)];
       if (gap < (nearest.get(key)?.gap ?? Infinity)) nearest.set(key, { a, b, gap });
     }
   }
@@ -61,8 +58,7 @@ export function loads(context: DoctorContext): Found[] {
       [0, 0, 0],
     ];
     const bodies = [a, b].flatMap((collider) => dynamicParent(collider)?.body ?? []);
-    const contact =
-      bodies.length === 2 && a.collider.contactCollider(b.collider, 2 * context.prediction);
+    const contact = bodies.length === 2 && a.collider.contactCollider(b.collider, 2 * context.prediction);
     if (!contact) continue;
     space.putVector(normal, 0, contact.normal1);
     space.putVector(down, 0, world.gravity);

@@ -32,7 +32,8 @@ export function tunnelling(context: DoctorContext): Found[] {
   const found = new Map<number, Found>();
   context.lookAhead(HORIZON);
   for (const a of context.colliders) {
-    if (!a.parent?.awake || !(lengthAt(scene.module.floats, scene.row(a.parent.index) + Row.VELOCITY) > 0)) continue;
+    if (!a.parent?.awake || !(lengthAt(scene.module.floats, scene.row(a.parent.index) + Row.VELOCITY) > 0))
+      continue;
     for (const { other: b, solid } of context.neighbours(a)) {
       const steps = stepsFor(context, a, b, solid);
       const speed = steps < Infinity ? context.impactSpeed(a, b) : undefined;

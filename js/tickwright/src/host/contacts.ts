@@ -12,7 +12,12 @@ const found = new Float64Array(LENGTH);
 const vector = new Float32Array(3);
 
 /** Gives the numbers of a pair's contacts in its last step, until the next call, or nothing if it had none. */
-export function readContacts(world: World, a: Collider, b: Collider, prediction: number): Float64Array | undefined {
+export function readContacts(
+  world: World,
+  a: Collider,
+  b: Collider,
+  prediction: number,
+): Float64Array | undefined {
   const pair = world.narrowPhase.raw.contact_pair(a.handle, b.handle);
   if (!pair) return undefined;
   const isFlipped = pair.collider1() !== a.handle;
@@ -29,7 +34,8 @@ export function readContacts(world: World, a: Collider, b: Collider, prediction:
     const skins = solved === points ? 0 : a.contactSkin() + b.contactSkin();
     let rank = -Infinity;
     for (let point = 0, seen = 0; point < points; point++) {
-      const gap = solved === points ? manifold.solver_contact_dist(point) : manifold.contact_dist(point) - skins;
+      const gap =
+        solved === points ? manifold.solver_contact_dist(point) : manifold.contact_dist(point) - skins;
       // A point that the solver did not see keeps its impulse from some earlier step.
       if (solved < points && gap >= prediction && (seen > 0 || solved === 0 || point < points - 1)) continue;
       const impulse = solved > 0 ? manifold.contact_impulse(point) : 0;

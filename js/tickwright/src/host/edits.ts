@@ -30,7 +30,14 @@ function collidersOf(body: RigidBody): Collider[] {
 }
 
 /** `row` starts at the body's row. */
-export function editBody(space: Space, body: RigidBody, edit: (typeof EDITS)[number], row: Float32Array, first: number, second: number): void {
+export function editBody(
+  space: Space,
+  body: RigidBody,
+  edit: (typeof EDITS)[number],
+  row: Float32Array,
+  first: number,
+  second: number,
+): void {
   switch (edit) {
     case "velocity":
       return writeVelocities(space, body, row, false);

@@ -2,7 +2,8 @@
 
 import type { Mirror } from "../mirror/mirror.js";
 import type { Callbacks } from "../rapier/checks.js";
-import { drain, FORCE_LENGTH, quietly, type StepEvents } from "../rapier/queue.js";
+import { hasContacts, Impacts } from "../rapier/manifolds.js";
+import { drain, FORCE_LENGTH, MAGNITUDE, quietly, type StepEvents } from "../rapier/queue.js";
 import { replaceJoints } from "../rapier/rewind.js";
 import { type EventQueue, generationOf, indexOf, type IntegrationParameters } from "../rapier/types.js";
 import { EDITED, MOVED } from "../rapier/watch.js";
@@ -46,7 +47,7 @@ export class Host implements Imports {
     if (this.#hasMovedBodies) this.#main.world.propagateModifiedBodyPositionsToColliders();
   }
 
-  step(address: number, readsVelocities: number): void {
+  step(address: number, isSubstep: number): void {
     const { build, world, parameters, scene, watch } = this.#mirror;
     const stage = this.#stage;
     const wanted = scene.module.list(address).numbers();
@@ -54,8 +55,10 @@ export class Host implements Imports {
     if (this.#side || !watch.hasUnseenJoints) this.#dampJoints(stage);
     build.parameters.with(world, parameters, wanted, (given) => callEngine(stage, given));
     if (!this.#side) watch.hasUnseenJoints = false;
-    stage.readBodies(readsVelocities !== 0);
-    scene.module.send(stage.queue ? eventParts(drain(stage.queue)) : []);
+    stage.readBodies(isSubstep !== 0);
+    const events = stage.queue && drain(stage.queue);
+    if (events && (this.#side ?? isSubstep)) this.#keepImpacts(events);
+    scene.module.send(events ? eventParts(events) : []);
   }
 
   edit(index: number, code: number, first: number, second: number): void {
@@ -89,7 +92,9 @@ export class Host implements Imports {
 
   restore_multibodies(): void {
     const { build, world } = this.#mirror;
-    const raw = this.#multibodies && build.snapshots.open(this.#multibodies, (contents) => contents.takeMultibodyJoints());
+    const raw =
+      this.#multibodies &&
+      build.snapshots.open(this.#multibodies, (contents) => contents.takeMultibodyJoints());
     if (raw) replaceJoints(build.rapier, world, world.multibodyJoints.raw, raw);
   }
 
@@ -97,10 +102,14 @@ export class Host implements Imports {
     const [{ world }, { body, colliders }] = [this.#mirror, this.#mirror.body(index)];
     let holds = false;
     world.softBodies.forEach((soft) => {
-      for (let place = 0; place < soft.numAttachments(); place++) holds ||= soft.attachmentBody(place) === body;
+      for (let place = 0; place < soft.numAttachments(); place++)
+        holds ||= soft.attachmentBody(place) === body;
     });
     for (const { collider } of colliders) {
-      world.contactPairsWith(collider, (other) => (holds ||= other.isDeformable() || !!other.parent()?.isSoftFrame()));
+      world.contactPairsWith(
+        collider,
+        (other) => (holds ||= other.isDeformable() || !!other.parent()?.isSoftFrame()),
+      );
     }
     return holds;
   }
@@ -120,7 +129,9 @@ export class Host implements Imports {
   }
 
   filter_intersection(a: number, b: number): boolean {
-    return quietly(() => this.#callbacks.hooks?.filterIntersectionPair(...this.#hookArguments(a, b))) === true;
+    return (
+      quietly(() => this.#callbacks.hooks?.filterIntersectionPair(...this.#hookArguments(a, b))) === true
+    );
   }
 
   send_collision(address: number): void {
@@ -150,6 +161,20 @@ export class Host implements Imports {
 
   #hookArguments(a: number, b: number): [number, number, number, number] {
     return this.#mirror.hookArguments(this.#side?.originals[a] ?? a, this.#side?.originals[b] ?? b);
+  }
+
+  #keepImpacts({ collisions, forces }: StepEvents): void {
+    const [{ world }, side] = [this.#mirror, this.#side];
+    if (!side) {
+      for (const [a, b, started] of collisions)
+        if (started) Impacts.of(world).keep(world, a, b, 0, (own) => own);
+      return;
+    }
+    const original = (copy: number) => this.#mirror.collider(side.originals[indexOf(copy)]).collider.handle;
+    for (const [a, b, numbers] of forces) {
+      if (!hasContacts(world, original(a), original(b)))
+        Impacts.of(world).keep(side.world, a, b, numbers[MAGNITUDE], original);
+    }
   }
 
   #dampJoints({ world, damping }: Stage): void {
@@ -184,8 +209,10 @@ function callEngine({ world, queue, hooks }: Stage, parameters: IntegrationParam
 /** As `take_step_events` in `wasm/src/scene/engine/queue.rs` reads them. */
 function eventParts({ collisions, forces }: StepEvents): Parts {
   const parts: (number | Numbers)[] = [collisions.length];
-  for (const [a, b, started] of collisions) parts.push(indexOf(a), generationOf(a), indexOf(b), generationOf(b), +started);
+  for (const [a, b, started] of collisions)
+    parts.push(indexOf(a), generationOf(a), indexOf(b), generationOf(b), +started);
   parts.push(forces.length);
-  for (const [a, b, numbers] of forces) parts.push(indexOf(a), generationOf(a), indexOf(b), generationOf(b), numbers);
+  for (const [a, b, numbers] of forces)
+    parts.push(indexOf(a), generationOf(a), indexOf(b), generationOf(b), numbers);
   return parts;
 }

@@ -46,7 +46,10 @@ export class SideWorld implements Stage {
     this.#bodies = list
       .items(() => main.body(list.word()).body, counts.bodies)
       .map((body, place) => copyBody(rapier, space, body, row(place), this.world));
-    this.#colliders = list.items(() => this.#copyCollider(list.word(), list.word(), list.numbers(Row.POSE_LENGTH)), counts.colliders);
+    this.#colliders = list.items(
+      () => this.#copyCollider(list.word(), list.word(), list.numbers(Row.POSE_LENGTH)),
+      counts.colliders,
+    );
     const copies = list.items(() => [list.word(), this.body(list.word()), this.body(list.word())] as const);
     if (main.joints && copies.length > 0) joints.copy(main.joints, copies, this.world);
     this.hooks = hooks && {

@@ -27,7 +27,12 @@ export function readTraits(space: Space, entry: ColliderEntry): Parts {
     collider.activeCollisionTypes(),
     collider.activeHooks(),
     collider.activeEvents(),
-    [collider.contactForceEventThreshold(), collider.contactSkin(), collider.friction(), collider.restitution()],
+    [
+      collider.contactForceEventThreshold(),
+      collider.contactSkin(),
+      collider.friction(),
+      collider.restitution(),
+    ],
     parent && shift && turn !== null ? pose(shift, turn) : inWorld(),
     ...(parent?.kind === FIXED && !(entry.marks & OFFSET) ? [1, inWorld()] : [0]),
   ];

@@ -3,7 +3,15 @@ import type { Callbacks } from "../rapier/checks.js";
 import type { JointSnapshot } from "../rapier/joints.js";
 import type { OwnParameters } from "../rapier/parameters.js";
 import type { Space } from "../rapier/space.js";
-import { type Collider, DYNAMIC, FIXED, generationOf, indexOf, type RigidBody, type World } from "../rapier/types.js";
+import {
+  type Collider,
+  DYNAMIC,
+  FIXED,
+  generationOf,
+  indexOf,
+  type RigidBody,
+  type World,
+} from "../rapier/types.js";
 import { EDITED, MOVED, RESHAPED, REVIVED, TUNED, type Watch } from "../rapier/watch.js";
 import type { BodySettings } from "../settings.js";
 import * as Row from "../wasm/row.js";
@@ -80,7 +88,14 @@ export class Mirror {
     const gravity = [0, 0, 0];
     build.space.putVector(gravity, 0, world.gravity);
     this.parameters = build.parameters.of(world);
-    scene.module.send([gravity, this.parameters.numbers, +!!hooks, +!!queue, world.softBodies.len(), +everything]);
+    scene.module.send([
+      gravity,
+      this.parameters.numbers,
+      +!!hooks,
+      +!!queue,
+      world.softBodies.len(),
+      +everything,
+    ]);
     scene.call.refresh(scene.address);
   }
 
@@ -153,7 +168,8 @@ export class Mirror {
     const { scene, parties } = this;
     scene.call.removeCollider(scene.address, entry.index);
     this.colliders[entry.index] = undefined;
-    if (!parties.departed.has(entry.collider.handle)) parties.departed.set(entry.collider.handle, entry.party);
+    if (!parties.departed.has(entry.collider.handle))
+      parties.departed.set(entry.collider.handle, entry.party);
     if (!entry.parent) return;
     entry.parent.marks |= EDITED;
     entry.parent.colliders = entry.parent.colliders.filter((other) => other !== entry);
@@ -207,7 +223,9 @@ export class Mirror {
     for (const entry of edited) {
       const { collider, index } = entry;
       if (entry.marks & RESHAPED && !collider.isDeformable()) {
-        scene.module.send(shapeParts(rapier, space, rapier.Shape.fromRaw(world.colliders.raw, collider.handle)));
+        scene.module.send(
+          shapeParts(rapier, space, rapier.Shape.fromRaw(world.colliders.raw, collider.handle)),
+        );
         scene.call.setShape(scene.address, index, generationOf(collider.handle));
       }
       scene.module.send(readTraits(space, entry));
@@ -220,7 +238,16 @@ export class Mirror {
     const body = collider.parent();
     const parent = body ? this.bodies[indexOf(body.handle)] : undefined;
     const party = { body: body ?? null, collider };
-    const entry = { collider, index, parent, party, enabled: false, reshaped: false, marks: RESHAPED | EDITED, seen: 0 };
+    const entry = {
+      collider,
+      index,
+      parent,
+      party,
+      enabled: false,
+      reshaped: false,
+      marks: RESHAPED | EDITED,
+      seen: 0,
+    };
     parent?.colliders.push(entry);
     return entry;
   }
@@ -237,5 +264,16 @@ function mayHaveMoved(entry: BodyEntry): boolean {
 
 function newBody(body: RigidBody, index: number): BodyEntry {
   const marks = MOVED | EDITED | TUNED;
-  return { body, index, kind: FIXED, wasFree: false, enabled: false, awake: false, marks, later: 0, colliders: [], seen: 0 };
+  return {
+    body,
+    index,
+    kind: FIXED,
+    wasFree: false,
+    enabled: false,
+    awake: false,
+    marks,
+    later: 0,
+    colliders: [],
+    seen: 0,
+  };
 }

@@ -25,9 +25,17 @@ export function multibodyParts(world: World): Parts {
   };
   if (world.multibodyJoints.len() > 0) {
     world.bodies.forEach(({ handle }) => {
-      world.multibodyJoints.forEachJointHandleAttachedToRigidBody(handle, (joint) => join(joint, indexOf(handle)));
+      world.multibodyJoints.forEachJointHandleAttachedToRigidBody(handle, (joint) =>
+        join(joint, indexOf(handle)),
+      );
     });
   }
-  const words = [...links].flatMap(([index, { all, excused }]) => [index, all.values().next().value ?? index, all.size, excused.length, ...excused]);
+  const words = [...links].flatMap(([index, { all, excused }]) => [
+    index,
+    all.values().next().value ?? index,
+    all.size,
+    excused.length,
+    ...excused,
+  ]);
   return [links.size, Uint32Array.from(words)];
 }

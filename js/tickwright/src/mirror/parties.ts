@@ -21,7 +21,10 @@ export class Parties {
     if (party) return party;
     // A body can stay in a sensor long after the collider that it came in with has been replaced.
     const body = handleOf(bodyIndex, bodyGeneration);
-    const others = [...(this.bodies[bodyIndex]?.colliders.map((entry) => entry.party) ?? []), ...this.departed.values()];
+    const others = [
+      ...(this.bodies[bodyIndex]?.colliders.map((entry) => entry.party) ?? []),
+      ...this.departed.values(),
+    ];
     const other = others.find((one) => one.body?.handle === body);
     if (!other) throw new Error(`the kernel named collider ${indexOf(handle)}, which was never in the world`);
     return other;

@@ -119,7 +119,7 @@ export class Predictor<W extends AnyWorld, Input> {
 
   /** As `ticker.pose`, with corrections smoothed. */
   pose(body: BodyOf<W>): Pose<W> {
-    const core = this.#core.usable();
+    const core = this.#core.idle();
     const { space, world } = core.mirror;
     const own = checkBody(world, body);
     const numbers = this.#smoothing.drawn(

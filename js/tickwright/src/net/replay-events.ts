@@ -29,7 +29,11 @@ export class ReplayEvents {
     const memory = core.memory();
     const missed: TickEvent[] = [];
     try {
-      play(() => missed.push(...core.replayTick().filter((event) => isContact(event) && !this.#reported.has(keyOf(event)))));
+      play(() =>
+        missed.push(
+          ...core.replayTick().filter((event) => isContact(event) && !this.#reported.has(keyOf(event))),
+        ),
+      );
     } finally {
       core.setMemory(memory, missed);
       core.late = missed;

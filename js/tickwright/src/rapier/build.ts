@@ -20,7 +20,13 @@ export function buildOf(rapier: Rapier, space: Space): Build {
   let build = known.get(rapier.World);
   if (!build) {
     const snapshots = new PartialSnapshots(rapier, space);
-    build = { rapier, space, snapshots, parameters: new Parameters(snapshots), joints: new Joints(snapshots) };
+    build = {
+      rapier,
+      space,
+      snapshots,
+      parameters: new Parameters(snapshots),
+      joints: new Joints(snapshots),
+    };
     known.set(rapier.World, build);
   }
   return build;

@@ -36,13 +36,22 @@ export class Joints {
     // After the spring come two flags and the user's data; then the impulses, a handle, a colour and the graph's links.
     const end = spring + 8 + 1 + 4 + 16;
     this.#axes = axes;
-    this.#at = { frames, limits, motors: limits + axes * LIMIT, spring, end, next: end + axes * 4 + HANDLE + 1 + 24 };
+    this.#at = {
+      frames,
+      limits,
+      motors: limits + axes * LIMIT,
+      spring,
+      end,
+      next: end + axes * 4 + HANDLE + 1 + 24,
+    };
 
     const world = snapshots.newWorld();
     const [a, b] = [0, 1].map(() => world.createRigidBody(rapier.RigidBodyDesc.dynamic()));
     const anchor = space.vector([7, 8, 9], 0);
     world.createImpulseJoint(rapier.JointData.rope(1, anchor, anchor), a, b, false);
-    world.createImpulseJoint(rapier.JointData.rope(2.5, anchor, anchor), a, b, true).setContactsEnabled(false);
+    world
+      .createImpulseJoint(rapier.JointData.rope(2.5, anchor, anchor), a, b, true)
+      .setContactsEnabled(false);
     const [none, two] = [empty, world].map((one) => snapshots.take(one, "impulseJoints"));
     this.#start = bytesOf(two).findIndex((byte, at) => byte !== none.getUint8(at));
     world.free();
@@ -83,15 +92,23 @@ export class Joints {
   }
 
   /** Gives a world that has no joints copies of some, enabled and with no impulses, each between two of its bodies. */
-  copy(from: JointSnapshot, copies: readonly (readonly [number, RigidBody, RigidBody])[], world: World): void {
+  copy(
+    from: JointSnapshot,
+    copies: readonly (readonly [number, RigidBody, RigidBody])[],
+    world: World,
+  ): void {
     const { rapier, space } = this.#snapshots;
     const origin = space.vector([0, 0, 0], 0);
-    for (const [, a, b] of copies) world.createImpulseJoint(rapier.JointData.rope(1, origin, origin), a, b, false);
+    for (const [, a, b] of copies)
+      world.createImpulseJoint(rapier.JointData.rope(1, origin, origin), a, b, false);
     const joints = this.of(world);
     const { frames, limits, motors, spring } = this.#at;
     copies.forEach(([original], place) => {
       const [source, start] = [this.#startOf(from, original), this.#startOf(joints, place)];
-      bytesOf(joints.snapshot).set(bytesOf(from.snapshot).subarray(source + frames, source + spring + 9), start + frames);
+      bytesOf(joints.snapshot).set(
+        bytesOf(from.snapshot).subarray(source + frames, source + spring + 9),
+        start + frames,
+      );
       for (let axis = 0; axis < this.#axes; axis++) {
         joints.snapshot.setFloat32(start + limits + axis * LIMIT + IMPULSE.limit, 0);
         joints.snapshot.setFloat32(start + motors + axis * MOTOR + IMPULSE.motor, 0);

@@ -55,11 +55,17 @@ export class Parameters {
       numInternalPgsIterations: 12,
     });
     const marked = snapshots.take(world, "integrationParameters");
-    const isError = (at: number) => at + 64 < marked.byteLength && marked.getFloat32(at, true) === Math.fround(0.123);
-    this.#starts = { dt: snapshots.space.dimensions * 4, error: bytesOf(marked).findIndex((_, at) => isError(at)) };
+    const isError = (at: number) =>
+      at + 64 < marked.byteLength && marked.getFloat32(at, true) === Math.fround(0.123);
+    this.#starts = {
+      dt: snapshots.space.dimensions * 4,
+      error: bytesOf(marked).findIndex((_, at) => isError(at)),
+    };
     world.free();
     const expected = [0.5, 13, 0.375, 30, 10, 60, 10, 1, 7.5, 0.123, 3, 400, 0.05, 11, 12, 1, 1, 0];
-    snapshots.check(() => this.#numbersOf(marked).every((number, at) => number === Math.fround(expected[at])));
+    snapshots.check(() =>
+      this.#numbersOf(marked).every((number, at) => number === Math.fround(expected[at])),
+    );
   }
 
   of(world: World): OwnParameters {
@@ -68,7 +74,12 @@ export class Parameters {
   }
 
   /** Runs `step` with the `wanted` parameters. The game's `own` are as they were afterwards. */
-  with(game: World, own: OwnParameters, wanted: Float32Array, step: (parameters: IntegrationParameters) => void): void {
+  with(
+    game: World,
+    own: OwnParameters,
+    wanted: Float32Array,
+    step: (parameters: IntegrationParameters) => void,
+  ): void {
     const isSettable = wanted.every((number, at) => at < SETTABLE || number === own.numbers[at]);
     const parameters = isSettable ? game.integrationParameters : this.#made(own, wanted);
     const set = (numbers: Float32Array) => {

@@ -8,7 +8,7 @@ export type Collision = readonly [collider1: number, collider2: number, started:
 
 /** Its numbers are laid out as `Forces` in `wasm/src/layout.rs`. */
 export type Force = readonly [collider1: number, collider2: number, numbers: Float32Array];
-export const FORCE_LENGTH = 8;
+export const [MAGNITUDE, FORCE_LENGTH] = [3, 8];
 
 export interface StepEvents {
   readonly collisions: Collision[];
@@ -29,7 +29,7 @@ export function drain({ raw }: EventQueue): StepEvents {
     numbers.set(vector, 0);
     event.max_force_direction(vector);
     numbers.set(vector, 4);
-    [numbers[3], numbers[7]] = [event.total_force_magnitude(), event.max_force_magnitude()];
+    [numbers[MAGNITUDE], numbers[7]] = [event.total_force_magnitude(), event.max_force_magnitude()];
     events.forces.push([event.collider1(), event.collider2(), numbers]);
     event.free();
   });
@@ -90,7 +90,7 @@ function rawForce([collider1, collider2, numbers]: Force): Omit<RawForce, symbol
     collider1: () => collider1,
     collider2: () => collider2,
     total_force: (out) => out.set(numbers.subarray(0, 3)),
-    total_force_magnitude: () => numbers[3],
+    total_force_magnitude: () => numbers[MAGNITUDE],
     max_force_direction: (out) => out.set(numbers.subarray(4, 7)),
     max_force_magnitude: () => numbers[7],
     free: () => undefined,

@@ -117,8 +117,8 @@ export class Watch {
     const watch = new Watch();
     const unlessPaused = (raw: object, marks: Marks, listener: Listener) => {
       listen(raw, marks, (handle, mark) => {
- if (!watch.isPaused) listener(handle, mark);
-});
+        if (!watch.isPaused) listener(handle, mark);
+      });
     };
     unlessPaused(world.bodies.raw, BODY_MARKS, watch.bodies.add.bind(watch.bodies));
     unlessPaused(world.colliders.raw, COLLIDER_MARKS, watch.colliders.add.bind(watch.colliders));

@@ -26,6 +26,7 @@ export interface SceneExports {
 
   tick(scene: number, number: number): number;
   touches(scene: number, all: number): number;
+  touchingBodies(scene: number): number;
   forgetTouches(scene: number): void;
   drawn(scene: number, body: number, blend: number): number;
   save(scene: number): number;
@@ -43,7 +44,7 @@ export interface SceneExports {
 
 /** What the kernel asks of rapier.js, as `wasm/src/imports.rs` declares it. */
 export interface Imports {
-  step(parameters: number, readsVelocities: number): void;
+  step(parameters: number, isSubstep: number): void;
   edit(body: number, edit: number, first: number, second: number): void;
   read_velocity(body: number): void;
   disable_collider(collider: number): void;

@@ -53,7 +53,6 @@ test("a wrong argument is named, and changes nothing", () => {
   refuses(() => ticker.advance(wrong("0.1")), /seconds must be/);
   refuses(() => ticker.advance(1, wrong(5)), /onTick must be a function/);
   refuses(() => ticker.tick(wrong(1 / 60)), /eventQueue must be/);
-  refuses(() => ticker.tick(new RAPIER.EventQueue(true)), /new RAPIER.EventQueue\(false\)/);
   refuses(() => ticker.tick(undefined, wrong({})), /only with an event queue/);
   refuses(() => ticker.pose(wrong(body.handle)), /must be a rapier.js RigidBody/);
   refuses(() => ticker.pose(game().body), /not in the ticker's world/);
@@ -66,7 +65,7 @@ test("a wrong argument is named, and changes nothing", () => {
   refuses(() => new Layers(Array.from({ length: 17 }, (_, index) => `layer ${index}`)), /17th layer/);
   refuses(() => new Layers(["a", "a"]), /two layers are named "a"/);
   refuses(() => new Layers(["a"]).groups(wrong("b")), /no layer is named "b"/);
-  world.timestep = 0;
+  world.timestep = -1;
   refuses(() => ticker.tick(), /world.timestep must be/);
   assert.deepEqual([stateHash(world), ticker.settings, ticker.ticks], [hash, settings, 0]);
 });

@@ -89,6 +89,15 @@ extern "C" fn touches(scene: &Scene, all: bool) -> *const u32 {
     output.finish()
 }
 
+/// Lists the indices of each two bodies that touch.
+#[unsafe(export_name = exported!("touchingBodies"))]
+extern "C" fn touching_bodies(scene: &Scene) -> *const u32 {
+    let mut output = Output::begin();
+    let pairs = scene.stepper.touches().iter().filter_map(|touch| touch.a.body.zip(touch.b.body));
+    pairs.for_each(|(a, b)| output.words(&[a.index, b.index]));
+    output.finish()
+}
+
 #[unsafe(export_name = exported!("forgetTouches"))]
 extern "C" fn forget_touches(scene: &mut Scene) {
     scene.stepper.forget_touches();
