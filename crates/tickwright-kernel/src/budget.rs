@@ -1,4 +1,5 @@
-//! The work that a tick's crash groups may take between them.
+//! The work that a tick's crash groups may take between them, from the setting `world_budget`. The setting `budget`
+//! bounds each group by itself: see `Group::steps_left`.
 //!
 //! Work is counted, never timed, so that every machine decides alike. Its unit is one awake body's share of a plain step.
 
@@ -28,7 +29,7 @@ pub(crate) fn side_work(bodies: usize, cost: f32) -> f32 {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Estimate {
     work: u64,
-    /// With each side world counted as some more.
+    /// Their bodies, and `SIDE_WORLD_BODIES` more for each side world.
     bodies: u64,
 }
 
@@ -84,6 +85,7 @@ impl Budget {
         self.work as f32 / side_work(bodies, 0.0)
     }
 
+    /// Never true for crashes of only a few bodies in all, whatever their work.
     pub(crate) fn is_exceeded_by(self, estimate: Estimate) -> bool {
         estimate.bodies > ALWAYS_PLANNED + SIDE_WORLD_BODIES && estimate.work > self.work
     }

@@ -193,7 +193,8 @@ pub(crate) const AT_REST_SPEED: f32 = 2.0;
 pub(crate) const SHORTEST_STEP: f32 = 1.0 / 4096.0;
 /// A share of the tick. A last substep that is shorter would only add rounding, and joins the one before.
 pub(crate) const NEGLIGIBLE_STEP: f32 = 1e-4;
-/// Substeps. Half of those beyond so many may be as short as they like, since most impacts need only a few.
+/// Substeps. A run keeps so many, and half of its others, to finish the tick in equal shares. Those before them may be
+/// as short as their pairs need, since most impacts need only a few.
 pub(crate) const RESERVED_STEPS: u32 = 4;
 /// Substeps a tick, at which a run that is past its allowance finishes.
 pub(crate) const OVER_BUDGET_STEPS: f32 = 4.0;

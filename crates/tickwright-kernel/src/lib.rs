@@ -12,10 +12,19 @@
 //! | step | one call of the engine. A tick of one step is **calm**, and any other is **cut** |
 //! | substep | one of the steps of a cut tick |
 //! | solver substep | one of the equal parts into which Rapier's solver divides a step (`num_solver_iterations`) |
+//! | pass | one iteration of the solver over its constraints, within a solver substep |
+//! | plain step | one step with the world's own parameters, which is the unit of cost |
 //! | level | the fixed geometry |
-//! | fast pair | two colliders that one step would let sink into each other by more than the tolerance |
+//! | fast pair | two colliders that one step would not hold: they would sink past the tolerance, or get a ghost hit |
+//! | planned | with each substep's length chosen from the time of impact. The cheaper way is **equal** substeps |
+//! | capped | kept by a budget or by `max_steps` from taking the substeps that a pair needs |
+//! | island | dynamic bodies that touch, are jointed or may meet. Triage prices these, and then groups are made |
 //! | crash group | the dynamic bodies around some fast pairs. They take their substeps in a **side world**, a temporary copy |
-//! | heap | crashes too large or too many for side worlds. The whole world takes a few equal substeps for them |
+//! | run | taking one world from the start of the tick to its end. A group that grows needs another |
+//! | heap | crashes too large or too many for side worlds. The whole world takes 1, 2 or 4 equal steps for them |
+//! | pile | a crash group so large that the setting `budget` covers only a few substeps |
+//! | limb | a lesser part of a jointed **assembly**, such as a ragdoll's arm or a car's wheel |
+//! | exempt | planned whatever the setting `world_budget` allows |
 //!
 //! What does not depend on the number of dimensions is at the root. The folder `physics` is compiled once as `dim2` and
 //! once as `dim3`, beside a small `dim` module with all that differs.

@@ -15,7 +15,7 @@ pub enum Policy {
     Uniform,
     /// Planned substeps for the whole world.
     Adaptive,
-    /// One step for the world, and planned substeps for each crash group.
+    /// One step for the world, and planned substeps for each crash group. It is the hosts' default.
     Local,
 }
 
@@ -28,9 +28,9 @@ pub struct TickSettings {
     pub tolerance: f32,
     /// The most planned substeps in one run through a tick.
     pub max_steps: u32,
-    /// The bodies times substeps that one crash group may take.
+    /// The bodies times substeps that one crash group may take in all its runs: the group's own budget.
     pub budget: u32,
-    /// What a tick may cost, in plain steps.
+    /// Roughly what a tick may cost, in plain steps. Exempt crashes, and a few small ones, may exceed it.
     pub world_budget: u32,
     /// The bits of the collision groups whose bodies are important.
     pub important_layers: u32,

@@ -57,8 +57,8 @@ pub(crate) struct PairTolerances {
 }
 
 impl PairTolerances {
-    /// The gap below which a pair that starts at `gap` needs a shorter step. An overlap that is already there is the
-    /// solver's to undo, and only its growth counts.
+    /// The gap below which a pair that starts at `gap` needs a shorter step. It must both go too deep and close further
+    /// than contacts hold. An overlap that is already there is the solver's to undo, and only its growth counts.
     #[inline]
     pub(crate) fn lowest_gap(&self, gap: f32) -> f32 {
         (-self.depth)

@@ -23,7 +23,7 @@ pub(super) struct Tick<'a, W> {
     pub(super) report: &'a mut TickReport,
 }
 
-/// Whether a side world can hold any part of a world, and a step of it can be taken back for one.
+/// Whether any body can be rewound and copied to a side world. A multibody or a soft body can't.
 fn is_all_rigid(world: &impl World) -> bool {
     !world.has_soft_bodies() && world.multibody_links().next().is_none()
 }

@@ -1,4 +1,4 @@
-//! A tick, from top to bottom.
+//! A tick under the default policy, `Local`, from top to bottom.
 //!
 //! ```text
 //! 1 prepare ─ 2 broad phase ─ 3 triage ─ 4 crash groups ─ 5 main world ─ 6 report
@@ -97,15 +97,16 @@ impl<W: MainWorld> Tick<'_, W> {
         let start = TickStart { world: &*self.world, tick, broad_phase: &self.caches.broad_phase };
         self.candidates.refresh(start, budget);
 
-        // 3. Triage: the time of impact says which pairs are fast, and the budget which of their islands are planned. The
-        // rest make the heap.
+        // 3. Triage: the time of impact says which pairs are fast, and the budget which of their islands are planned.
+        // The rest take equal substeps: in side worlds if they are a small part of the world, and else as the heap.
         let mut verdict = triage(start, budget, self.candidates);
 
         // 4. Crash groups: each takes the whole tick in a side world, in substeps. The main world is not changed yet.
         let mut groups = gather_groups(start, budget, &mut verdict);
         let Verdict { planned, unplanned, mut heap, .. } = verdict;
         if groups.has_members() {
-            // Substeps for the whole world are no way out where they would cost too much, or throw a soft body about.
+            // A group that can't be copied makes the whole world take planned substeps. Where those would cost too
+            // much, or throw a soft body about, the group is dissolved instead, and left to the main world.
             let may_dissolve =
                 self.world.has_soft_bodies() || heap.steps > 0 || budget.is_heap(self.report.awake, 1);
             let sensed = &mut self.events.sensing.pairs;
@@ -116,8 +117,8 @@ impl<W: MainWorld> Tick<'_, W> {
             self.report.cap(capped.inspect_err(|_| sensed.clear())?);
         }
 
-        // 5. Main world: it takes its steps with the groups held out, and then gets their results. The check of its one step
-        // may find a heap, in which case that step has been taken back.
+        // 5. Main world: it takes its steps with the groups held out, and then gets their results. Bodies that fail the
+        // check of its one step become new groups. If they are too many, that step is taken back and they are a heap.
         if heap.steps == 0 {
             self.take_one_step(&mut groups, &mut heap);
         }

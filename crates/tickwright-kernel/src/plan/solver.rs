@@ -33,7 +33,8 @@ impl Solver {
         Self { usual_substep, refinement: 1, cold: false, last_substep: Some(usual_substep) }
     }
 
-    /// For a world that has no contacts yet. With `few_substeps`, it needs more passes to find their impulses.
+    /// For a world that has no contacts yet. With `few_substeps`, which means that no body sets `min_steps`, it needs
+    /// more passes to find their impulses.
     pub(crate) fn fresh(usual_substep: f32, few_substeps: bool, strained: bool) -> Self {
         let refinement = if strained { REFINEMENT } else { 1 };
         Self { usual_substep, refinement, cold: few_substeps && !strained, last_substep: None }
@@ -94,6 +95,7 @@ impl Solver {
         let was_cold = std::mem::replace(&mut self.cold, is_jolted);
         let cold = was_cold || is_jolted || !(is_rescaled || self.impulses_fit(substep, last));
 
+        // These only raise the world's own passes, so zero leaves those as they are.
         let most = if capped { CAPPED_PASSES } else { COLD_PASSES };
         let (passes, relax_passes) = if impact || (cold && !has_joints) {
             (most, most)

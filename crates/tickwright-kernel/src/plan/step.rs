@@ -116,7 +116,8 @@ impl PlanState {
         retries
     }
 
-    /// Whether the next substep may be as short as it likes. If not, it takes an equal share of what is left of the tick.
+    /// Whether the next substep may be as short as its pairs need, which holds for about the first half of a run's
+    /// substeps. A later one takes at least an equal share of what is left of the tick, and is not checked.
     fn has_free_steps(&self, steps_taken: u32) -> bool {
         steps_taken * 2 + RESERVED_STEPS < self.bounds.most_steps
     }
@@ -190,7 +191,7 @@ pub(crate) fn plan_step(
     (StepPlan { parameters, is_calm: false, capped, checked, bystander_overlap }, state)
 }
 
-/// The length of the next substep, and whether that is longer than its pairs need.
+/// The length of the next substep, and whether it is capped: longer than its pairs can take.
 fn step_length(tick: TickContext, state: &PlanState, input: &StepInput) -> (f32, bool) {
     let StepInput { time_left, steps_taken, fast, .. } = *input;
     let limits = fast.iter().map(|fast| fast.limit.length);

@@ -31,7 +31,8 @@ pub(crate) fn gather_groups<C>(
     groups
 }
 
-/// Adds groups for the pairs that the main world's step missed and the joints that it strained. That step counts as their first.
+/// Adds groups for the pairs that the main world's step missed and the joints that it strained. That step counts as one
+/// of each group's substeps, though the group does not keep it.
 pub(crate) fn regroup<C>(start: TickStart<impl View>, groups: &mut Groups<C>, findings: &Findings) {
     for missed in &findings.missed {
         let place = add_pair(start, groups, missed, true, &Map::default());

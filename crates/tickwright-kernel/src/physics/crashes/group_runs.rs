@@ -21,8 +21,8 @@ const LARGE_GROUP: usize = 32;
 /// A group can't be copied to a side world. The main world has not been changed.
 pub(crate) struct Uncopyable;
 
-/// Runs every group, and grows and reruns those that a body escaped from. Gives why any could not be rerun. Adds to `sensed`
-/// the pairs with a sensor that their bodies may have made.
+/// Runs every group, and grows and reruns those that a body escaped from. Gives the reasons why any was dissolved or
+/// could not be rerun. Adds to `sensed` the pairs with a sensor that their bodies may have made.
 ///
 /// A group that grows too large is left to the `heap`, and so is one that can't be copied if it `may_dissolve`.
 pub(crate) fn run_groups<W: MainWorld>(
@@ -194,7 +194,7 @@ fn run_due_groups<W: MainWorld>(
     );
 }
 
-/// Drops the escapes whose groups can't afford another run, and gives whether there were none. An escape into the level is
+/// Drops the escapes whose groups can't afford another run, and is true if it dropped none. An escape into the level is
 /// followed past the budget, and its group then takes in all of the level around, to need no more.
 fn keep_affordable<C>(
     start: TickStart<impl View>,

@@ -21,7 +21,8 @@ pub(super) struct Group {
     pub(super) scenery: Vec<ColliderId>,
     /// Whether it has a fast pair, and not only stiff bodies.
     pub(super) crashing: bool,
-    /// Whether one of them is to be planned, or it has stiff bodies or strained joints. If not, it takes equal substeps.
+    /// Whether it has a fast pair that is to be planned, stiff bodies or strained joints. If not, it takes equal
+    /// substeps.
     pub(super) planned: bool,
     /// Its fast pairs that the world's budget does not let be planned.
     pub(super) unplanned: Vec<FastPair>,
@@ -42,7 +43,7 @@ pub(super) struct Group {
 }
 
 impl Group {
-    /// What is left of its budget, which is its own whatever other groups take.
+    /// The substeps that are left of the setting `budget`, which is its own whatever other groups take.
     pub(super) fn steps_left(&self, settings: &TickSettings) -> u32 {
         (settings.budget / self.members.len().max(1) as u32).saturating_sub(self.steps)
     }

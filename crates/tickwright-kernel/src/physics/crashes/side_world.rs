@@ -106,7 +106,8 @@ impl<C> SideTask<C> for GroupRun<'_, C> {
     }
 }
 
-/// `fast` has the main world's ids.
+/// Sets up the equal substeps of a group that is not planned. It borrows a heap's way of stepping, and is no part of
+/// the main world's heap. `fast` has the main world's ids.
 fn as_a_heap(
     side: &impl View,
     tick: TickContext,

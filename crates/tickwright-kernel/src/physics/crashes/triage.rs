@@ -19,12 +19,14 @@ use crate::{BodyId, Map, Pair, Reason};
 pub(crate) struct Verdict {
     /// The fast pairs that get planned side worlds, in order.
     pub(crate) planned: Vec<FastPair>,
-    /// Those past the budget that get side worlds of equal substeps, which cost less than such substeps of the whole world.
+    /// The fast pairs that the budget can't plan, but that still get side worlds. They take equal substeps there, which
+    /// costs less than making them a heap.
     pub(crate) unplanned: Vec<FastPair>,
     /// The bodies of those islands that are planned whatever they cost.
     pub(super) exempt: Map<BodyId, ()>,
     pub(crate) heap: Heap,
-    /// Whether a planned crash has a body that stands out. If not, the heap's substeps come out of the side worlds' budget.
+    /// Whether a planned crash has a body far heavier than most: see `STANDS_OUT`. If not, the side worlds get only
+    /// what the heap's substeps leave of the budget.
     pub(super) stands_out: bool,
 }
 
@@ -143,6 +145,7 @@ impl<W: World> Triage<'_, W> {
         for island in heaviest_first.into_iter().map(|place| &islands[place]) {
             let (place, stands_out) =
                 (world.body(island.bodies[0]).center_of_mass(), self.stands_out(island.mass));
+            // A crash in or beside a heap counts as part of it, unless it stands out.
             let is_visible = stands_out || !heaps.iter().any(|heap| heap.contains_local_point(place));
             let budget = if stands_out { self.budget } else { self.budget.after(self.heap_steps) };
             let with_it = spent + self.price(island);
@@ -180,6 +183,7 @@ impl<W: World> Triage<'_, W> {
         verdict
     }
 
+    /// Whether a crash may throw a body at a jointed one. It is then exempt, as a heap's substeps can't hold a joint.
     fn may_strike_a_joint(&self, island: &Island) -> bool {
         let TickStart { world, tick, broad_phase } = self.start;
         if world.joint_count() == 0 || !self.budget.plans_limbs {

@@ -52,7 +52,8 @@ pub trait MainWorld: World {
     fn exclude_from_solver(&mut self, end: &BodyState, dt: f32);
     /// Undoes all such calls.
     fn include_in_solver(&mut self);
-    /// Stops a body, and locks it where it is. Gives the locks that it had. A host that can't lets it go on.
+    /// Stops a body, and locks it where it is. Gives the locks that it had. A host that can't lock it lets it move in
+    /// the engine, and shows it to the kernel as standing still.
     fn freeze(&mut self, body: BodyId) -> u8;
     /// Gives it those locks again.
     fn thaw(&mut self, body: BodyId, locks: u8);

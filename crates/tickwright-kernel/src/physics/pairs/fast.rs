@@ -1,4 +1,5 @@
-//! Finds all the pairs that one step would not hold.
+//! Finds all the pairs that one step would not hold, before each planned substep. Triage has its own search, in
+//! `crashes/candidates.rs`, which may stop early.
 
 use super::broad_phase::BroadPhase;
 use super::engine::View;

@@ -1,6 +1,7 @@
 //! Takes one world, the main one or a side one, from the start of a tick to its end in substeps.
 //!
-//! `run` has the loop. A [`StepPolicy`] chooses each substep: `equal`, `planned` and `heap` each have some.
+//! `run` has the loop. A [`StepPolicy`] chooses each substep, and `equal`, `planned` and `heap` implement it. It is not
+//! the game's `Policy`: one tick under `Policy::Local` may use both `planned` and `heap`.
 
 mod endings;
 mod equal;

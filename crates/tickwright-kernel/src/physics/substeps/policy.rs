@@ -46,7 +46,7 @@ pub(crate) trait StepPolicy<W> {
     /// Undoes those workarounds.
     fn after_step(&mut self, _world: &mut W) {}
 
-    /// Checks the substep of `length` that has been taken. Gives what it found, and whether to take the substep back.
+    /// Checks the substep that has been taken. Gives what it found, and whether to take the substep back.
     fn check(
         &mut self,
         _world: &W,

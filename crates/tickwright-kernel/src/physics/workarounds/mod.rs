@@ -1,7 +1,8 @@
 //! Each file makes up for one thing that Rapier does badly when a tick has more than one step, or a short one.
 //!
 //! All have the same form. `apply` changes the world and gives a value that remembers how; [`Workaround::undo`] puts back
-//! what the game had set. The exception is `stale_contacts`, whose change is meant to last.
+//! what the game had set. There are two exceptions. The change that `stale_contacts` makes is meant to last.
+//! `joint_loads` only reads during the tick, and writes its result in `undo`.
 
 pub(super) mod bounce;
 pub(super) mod dominance;
