@@ -44,6 +44,7 @@ mod parameters;
 mod plan;
 mod report;
 mod settings;
+pub mod sort;
 #[cfg(feature = "serde")]
 pub mod stored;
 mod threads;

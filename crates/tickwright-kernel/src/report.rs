@@ -1,6 +1,7 @@
 //! What a tick did.
 
 use crate::ids::{BodyId, Party};
+use crate::sort;
 
 /// Why a tick was capped, or why it took the whole world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,11 +105,12 @@ impl TickReport {
 
     /// Sorts the lists. Of a pair that was cut more than once, the fastest is kept.
     pub(crate) fn sort(&mut self) {
-        self.not_finite.sort_unstable();
+        sort::distinct(&mut self.not_finite);
         self.not_finite.dedup();
         let ids = |cut: &Cut| cut.pair.map(|party| party.collider.index);
-        self.cuts
-            .sort_unstable_by(|a, b| ids(a).cmp(&ids(b)).then(b.closing_speed.total_cmp(&a.closing_speed)));
+        sort::distinct_by(&mut self.cuts, |a, b| {
+            ids(a).cmp(&ids(b)).then(b.closing_speed.total_cmp(&a.closing_speed))
+        });
         self.cuts.dedup_by_key(|cut| ids(cut));
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::constants::*;
 use crate::ids::Pair;
+use crate::sort;
 
 /// The two lengths that a pair is judged by, in the world's units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -90,6 +91,6 @@ pub(crate) struct FastPair {
 impl FastPair {
     /// Puts pairs in the order of their ids.
     pub(crate) fn sort(pairs: &mut [Self]) {
-        pairs.sort_unstable_by_key(|fast| fast.pair.map(|one| one.index));
+        sort::stable_by(pairs, |a, b| a.pair.map(|one| one.index).cmp(&b.pair.map(|one| one.index)));
     }
 }

@@ -5,6 +5,7 @@ use super::engine::{Body, View};
 use super::motion::{Horizon, swept_shape};
 use super::motion_filter::{MotionClass, visit_moving_bodies};
 use super::toi::{SweptShape, swept_aabb};
+use crate::sort;
 use crate::{ColliderId, buffers};
 use parry::bounding_volume::{Aabb, BoundingVolume};
 use parry::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
@@ -171,7 +172,7 @@ impl MovingColliders {
             let near = self.entry(index).is_none_or(|entry| entry.aabb.intersects(aabb)) && wanted(id);
             (near && self.bounds(&swept_shape(world, id, self.horizon)?).0.intersects(aabb)).then_some(id)
         }));
-        found.sort_unstable();
+        sort::distinct(found);
     }
 }
 

@@ -66,6 +66,17 @@ impl Packet {
     #[inline(never)]
     fn overlapping_lanes(&self, mins: [f32; DIM], maxs: [f32; DIM]) -> u32 {
         let mut lanes = 0;
+        // With no packed instructions, it pays to stop at the first axis that parts two boxes.
+        if cfg!(all(target_family = "wasm", not(target_feature = "simd128"))) {
+            for lane in 0..self.count.min(LANES) {
+                let along =
+                    |axis: usize| self.mins[axis][lane] <= maxs[axis] && self.maxs[axis][lane] >= mins[axis];
+                if along(0) && along(DIM - 1) && along(1) {
+                    lanes |= 1 << lane;
+                }
+            }
+            return lanes;
+        }
         for first in (0..LANES).step_by(4) {
             let four =
                 |column: &[f32; LANES]| f32x4::from_array(std::array::from_fn(|lane| column[first + lane]));

@@ -10,6 +10,7 @@ use super::start_states::StartStates;
 use crate::BodyId;
 use crate::constants::{FLUNG_SPEED, JOINT_OPEN, JOINT_OPENING, JOINT_TORN};
 use crate::settings::TickContext;
+use crate::sort;
 
 /// Which joints a step is checked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -103,6 +104,6 @@ fn assemblies(
             seen[part.place()] = true;
         }
     });
-    found.sort_unstable();
+    sort::distinct(&mut found);
     found
 }

@@ -8,6 +8,7 @@ use super::toi::{self, SweptShape};
 use crate::budget::Budget;
 use crate::constants::{MESH_PAIR_WEIGHT, SHOT_TRAVEL};
 use crate::plan::heap::heap_steps_for;
+use crate::sort;
 use crate::tolerances::FastPair;
 use crate::{Pair, buffers, threads};
 
@@ -68,7 +69,9 @@ impl Candidates {
         };
         let shares = broad_phase.pairs().chunks(PAIR_GRAIN);
         threads::gather(shares.clone(), (shares.len(), 1), self, sift, Self::append);
-        self.all.sort_unstable_by(|a, b| b.reach.total_cmp(&a.reach).then_with(|| a.pair.cmp(&b.pair)));
+        sort::distinct_by(&mut self.all, |a, b| {
+            b.reach.total_cmp(&a.reach).then_with(|| a.pair.cmp(&b.pair))
+        });
     }
 
     fn add(

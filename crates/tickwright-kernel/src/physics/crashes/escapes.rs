@@ -7,6 +7,7 @@ use super::pairs::solidity::asks_for_ccd;
 use super::start::TickStart;
 use super::toi::{self, Key, Path};
 use crate::constants::{DEEP_OVERLAP, PRECISION};
+use crate::sort;
 use crate::{ColliderId, Pair};
 use parry::bounding_volume::BoundingVolume;
 use parry::partitioning::{Bvh, BvhBuildStrategy};
@@ -82,7 +83,7 @@ pub(super) fn find_escapes<C>(
             }
         }
     }
-    escapes.sort_unstable_by_key(|escape| (escape.member, escape.other));
+    sort::stable_by(&mut escapes, |a, b| (a.member, a.other).cmp(&(b.member, b.other)));
     escapes
 }
 

@@ -13,6 +13,7 @@ use crate::budget::side_work;
 use crate::constants::*;
 use crate::plan::heap::most_heap_steps;
 use crate::plan::step::RunBounds;
+use crate::sort;
 use crate::{BodyId, ColliderId, Map, Pair, Reason, Reasons, threads};
 
 /// A group of more bodies has work enough for the engine's own threads.
@@ -91,8 +92,8 @@ fn dissolve_unfit_groups<W: MainWorld>(
         if groups.outcomes[place].is_some() || group.members.is_empty() {
             continue;
         }
-        group.members.sort_unstable();
-        group.scenery.sort_unstable();
+        sort::distinct(&mut group.members);
+        sort::distinct(&mut group.scenery);
         group.scenery.dedup();
         let reason = if group.overgrown {
             Reason::WorldBudget

@@ -1,6 +1,7 @@
 //! Finds which bodies a crash involves, from contacts, joints and bounds alone.
 
 use super::engine::{Body, Collider, World};
+use crate::sort;
 use crate::tolerances::FastPair;
 use crate::{BodyId, Map, Pair};
 
@@ -30,7 +31,7 @@ impl Islands {
     pub(super) fn new(world: &impl World, may_meet: impl Iterator<Item = Pair>) -> Self {
         let bodies = may_meet.filter_map(|[a, b]| world.dynamic_parent(a).zip(world.dynamic_parent(b)));
         let mut links: Vec<_> = bodies.flat_map(|(a, b)| [[a, b], [b, a]]).collect();
-        links.sort_unstable();
+        sort::distinct(&mut links);
         Self { all: Vec::new(), owners: Map::default(), links }
     }
 
@@ -62,7 +63,7 @@ impl Islands {
                     }
                 });
             }
-            island.bodies.sort_unstable();
+            sort::distinct(&mut island.bodies);
             self.all.push(island);
         }
         index

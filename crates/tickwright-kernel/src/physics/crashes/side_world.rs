@@ -12,6 +12,7 @@ use super::substeps::{Caches, Heap, HeapSteps, Planned, Run, Span, StepObserver,
 use crate::plan::heap::side_heap_steps;
 use crate::plan::step::{PlanState, RunBounds};
 use crate::settings::TickContext;
+use crate::sort;
 use crate::tolerances::FastPair;
 use crate::{BodyId, ColliderId, JointId, Map, Pair, Party, StepParameters};
 
@@ -54,7 +55,7 @@ fn copy_list(world: &impl View, group: &Group) -> CopyList {
         copy_of(member);
         colliders.extend(world.body(member).colliders().filter(|&one| world.collider(one).is_live()));
     }
-    colliders.sort_unstable();
+    sort::distinct(&mut colliders);
     let colliders =
         colliders.into_iter().map(|one| (one, world.collider(one).parent().map(&mut copy_of))).collect();
     let mut joints = Map::default();

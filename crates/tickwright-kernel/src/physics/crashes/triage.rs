@@ -12,6 +12,7 @@ use super::start::TickStart;
 use super::substeps::Heap;
 use crate::budget::{Budget, Estimate};
 use crate::constants::{BESIDE_A_HEAP, HEAP_SAMPLE, JOINT_SEARCH, STANDS_OUT};
+use crate::sort;
 use crate::tolerances::FastPair;
 use crate::{BodyId, Map, Pair, Reason};
 
@@ -139,7 +140,9 @@ impl<W: World> Triage<'_, W> {
             .map(|heap| surroundings(world, heap))
             .collect();
         let mut heaviest_first: Vec<_> = (0..islands.len()).collect();
-        heaviest_first.sort_unstable_by(|&a, &b| islands[b].mass.total_cmp(&islands[a].mass).then(a.cmp(&b)));
+        sort::distinct_by(&mut heaviest_first, |&a, &b| {
+            islands[b].mass.total_cmp(&islands[a].mass).then(a.cmp(&b))
+        });
         let mut spent = Estimate::default();
         let main_world_takes_one_step = self.heap_steps <= 1 && !self.is_over_budget;
         for island in heaviest_first.into_iter().map(|place| &islands[place]) {
@@ -205,7 +208,7 @@ fn median_mass(world: &impl View, candidates: &[Candidate]) -> f32 {
     let bodies = candidates.iter().flat_map(|candidate| world.dynamic_parents(candidate.pair));
     let mut masses: Vec<_> = bodies.map(|body| world.body(body).mass()).collect();
     let middle = masses.len() / 2;
-    *masses.select_nth_unstable_by(middle, f32::total_cmp).1
+    sort::nth(&mut masses, middle)
 }
 
 /// The box in which a crash counts as part of a heap.

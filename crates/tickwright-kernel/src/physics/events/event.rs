@@ -2,6 +2,7 @@
 
 use super::dim::parry::math::Vector;
 use crate::Party;
+use crate::sort;
 
 /// What an [`Event`] reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,7 +97,7 @@ impl Timeline {
     }
 
     pub(crate) fn in_order(&mut self) -> impl Iterator<Item = Event> {
-        self.events.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        sort::distinct_by(&mut self.events, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         self.events.drain(..).map(|(_, _, event)| event)
     }
 }

@@ -4,6 +4,7 @@ use super::dim::parry::math::{Pose, Vector};
 use super::event::{Event, EventKind, Timeline};
 use super::toi::{self, Leg, Path, SweptShape};
 use crate::constants::{EVENT_DEPTH, EVENT_PRECISION};
+use crate::sort;
 use crate::{Map, Owner, Party};
 
 type Key = (usize, u32, Owner);
@@ -95,7 +96,7 @@ impl Sensors {
     /// Turns the passages of the step from `start` into events. Those of one body's colliders count as one.
     pub(crate) fn finish_step(&mut self, start: f32, timeline: &mut Timeline) {
         let left = |event: Event, point| Event { kind: EventKind::SensorLeft, point, ..event };
-        self.passages.sort_unstable_by(|(key_a, a, event_a), (key_b, b, event_b)| {
+        sort::stable_by(&mut self.passages, |(key_a, a, event_a), (key_b, b, event_b)| {
             let by_collider = event_a.b.collider.cmp(&event_b.b.collider);
             key_a.cmp(key_b).then(a.times().0.total_cmp(&b.times().0)).then(by_collider)
         });

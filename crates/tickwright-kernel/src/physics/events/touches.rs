@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use super::dim::parry::math::Vector;
 use super::engine::ContactSample;
 use super::event::{Event, EventKind, Timeline};
+use crate::sort;
 use crate::{BodyId, ColliderId, Owner, Pair, Party, buffers};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -166,7 +167,7 @@ impl Touches {
                 self.ended.push(entry);
             }
         }
-        self.ended.sort_unstable_by_key(|entry| entry.key);
+        sort::distinct_by(&mut self.ended, |a, b| a.key.cmp(&b.key));
         for entry in self.ended.drain(..) {
             let Touch { a, b, normal, .. } = entry.touch();
             timeline.push(time, Event::new(EventKind::ContactEnded, [a, b], entry.point, normal));

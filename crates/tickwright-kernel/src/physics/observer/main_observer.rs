@@ -10,6 +10,7 @@ use super::side_worlds::SideWorlds;
 use super::substeps::{Span, StepObserver};
 use super::unsolved::Unsolved;
 use crate::settings::TickContext;
+use crate::sort;
 use crate::{BodyId, ColliderId, StepParameters};
 
 /// What events are made from. The touches, the sensors and the relay last from tick to tick.
@@ -59,7 +60,7 @@ impl<'a, C> MainObserver<'a, C> {
         let EventState { touches, edited, .. } = self.state;
         edited.clear();
         world.visit_edited_colliders(|collider| edited.push(collider));
-        edited.sort_unstable();
+        sort::distinct(edited);
         if !edited.is_empty() {
             touches.recheck_sleepers(|collider| {
                 edited.binary_search_by_key(&collider.index, |one| one.index).is_ok()

@@ -8,6 +8,7 @@ use super::pairs::sense;
 use super::side_worlds::{SideWorlds, live_pose, straight, way};
 use super::substeps::Span;
 use crate::settings::TickContext;
+use crate::sort;
 use crate::{ColliderId, Map, Pair, StepParameters};
 
 #[derive(Clone, Default)]
@@ -69,7 +70,7 @@ impl Sensing {
         // The sensor goes first.
         let order = |one: ColliderId| (!world.collider(one).is_sensor(), one);
         pairs.iter_mut().filter(|[a, b]| order(*a) > order(*b)).for_each(|pair| pair.reverse());
-        pairs.sort_unstable();
+        sort::distinct(&mut pairs);
         pairs.dedup();
         for pair in pairs.drain(..).filter(|&pair| sense(world, pair)) {
             self.follow(world, tick, side_worlds, span, pair);

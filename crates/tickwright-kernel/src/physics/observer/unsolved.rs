@@ -12,6 +12,7 @@ use super::substeps::Span;
 use super::toi;
 use crate::constants::{EVENT_DEPTH, EVENT_PRECISION};
 use crate::settings::TickContext;
+use crate::sort;
 use crate::{ColliderId, Pair, Party};
 
 /// The pairs that may meet in this step, each collider with where it was before it.
@@ -59,7 +60,7 @@ impl Unsolved {
             (time > span.start).then_some(Hit { time, parties, poses })
         };
         let mut hits: Vec<_> = self.0.iter().filter_map(hit).collect();
-        hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(a.pair().cmp(&b.pair())));
+        sort::stable_by(&mut hits, |a, b| a.time.total_cmp(&b.time).then(a.pair().cmp(&b.pair())));
         hits
     }
 }

@@ -3,6 +3,7 @@
 use super::dim::parry::math::Vector;
 use super::engine::{Body, BodyEdit, ContactSample, ContactVisitor, Joint, Velocity, World};
 use super::events::{Event, EventKind};
+use crate::sort;
 use crate::{BodyId, Map, Owner, Pair};
 
 /// Follows those bodies through a tick.
@@ -49,7 +50,7 @@ impl Endings {
         if endings.is_empty() {
             return Vec::new();
         }
-        endings.sort_unstable_by_key(|(ending, _)| ending.a.collider);
+        sort::stable_by(&mut endings, |(a, _), (b, _)| a.a.collider.cmp(&b.a.collider));
         for (ending, share) in endings.iter().filter(|(ending, _)| ending.kind == EventKind::Broke) {
             self.give_back(world, ending, *share);
         }

@@ -6,6 +6,7 @@
 use super::Workaround;
 use super::engine::{Body, BodyEdit, Collider, World};
 use crate::constants::SOFT_CCD_REACH;
+use crate::sort;
 use crate::{BodyId, ColliderId, StepParameters};
 
 /// Each body's own distance, to be put back.
@@ -18,7 +19,7 @@ impl SoftCcd {
         mut colliders: Vec<ColliderId>,
         parameters: &StepParameters,
     ) -> Self {
-        colliders.sort_unstable();
+        sort::distinct(&mut colliders);
         colliders.dedup();
         let mut changed = Vec::new();
         for collider in colliders {

@@ -3,6 +3,7 @@
 use super::engine::{Body, Collider, MainWorld, Velocity};
 use super::events::Relay;
 use crate::constants::STALE_KICK;
+use crate::sort;
 use crate::{BodyId, ColliderId, Cut};
 
 /// Drops the heavily loaded contacts of each body whose velocity has changed by more than `kick`, in metres a second. Their
@@ -59,7 +60,7 @@ fn is_solid(world: &impl MainWorld, id: ColliderId) -> bool {
 
 /// The `relay` keeps the game's handler from getting a second start for the same touch.
 fn forget_contacts(world: &mut impl MainWorld, relay: &mut Relay, mut colliders: Vec<ColliderId>) {
-    colliders.sort_unstable();
+    sort::distinct(&mut colliders);
     colliders.dedup();
     if world.has_event_handler() {
         for pair in colliders.iter().flat_map(|&one| world.contact_pairs_of(one)) {

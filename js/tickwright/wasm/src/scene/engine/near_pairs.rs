@@ -8,6 +8,7 @@ use super::dim::parry::math::{DIM, Pose, Vector};
 use super::dim::parry::query::details::distance_support_map_support_map;
 use super::dim::{self};
 use super::mirror::{ColliderData, KnownGap, Mirror};
+use tickwright_kernel::sort;
 use tickwright_kernel::{ColliderId, Pair};
 
 /// How near a pair is after a step.
@@ -48,7 +49,7 @@ impl Mirror {
             pairs.extend(others.map(|other| [own.min(other), own.max(other)]));
         }
         pairs.retain(|&pair| !skips(pair) && self.makes_contacts(pair));
-        pairs.sort_unstable();
+        sort::distinct(&mut pairs);
         let Ok(mut gaps) = self.gaps.lock() else { return Vec::new() };
         let known = std::mem::take(&mut *gaps);
         pairs.into_iter().map(|pair| (pair, self.nearness(pair, &known, &mut gaps))).collect()

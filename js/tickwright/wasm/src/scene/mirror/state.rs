@@ -13,6 +13,7 @@ use super::numbers;
 use super::tree::Tree;
 use crate::exchange::Input;
 use crate::layout::{Forces, Row, read_parameters};
+use tickwright_kernel::sort;
 use tickwright_kernel::{BodyId, ColliderId, Pair, StepParameters};
 
 /// A gap that was worked out, which holds while the two hardly move against each other.
@@ -223,7 +224,7 @@ impl Mirror {
 
     pub(crate) fn update_tree(&mut self) {
         let mut stale = std::mem::take(&mut self.stale);
-        stale.sort_unstable();
+        sort::distinct(&mut stale);
         stale.dedup_by_key(|collider| collider.index);
         let boxes: Vec<_> =
             stale.drain(..).map(|ColliderId { index, .. }| (index, self.measure(index))).collect();
