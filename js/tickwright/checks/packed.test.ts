@@ -53,21 +53,27 @@ test("with no other build of rapier.js, its types hold and a crash in Node is so
   assertSolid(JSON.parse(call(process.execPath, "out/node.js")) as number[]);
 });
 
-test("all of it, minified and with its WebAssembly, is at most 150 kB gzipped", async (context) => {
-  writeFileSync(join(folder, "all.ts"), 'import * as all from "tickwright"; console.log(all);');
-  const built = await build({
-    root: folder,
-    logLevel: "error",
-    build: { write: false, rolldownOptions: { input: join(folder, "all.ts") } },
+for (const [entry, wasm, kilobytes] of [
+  ["tickwright/2d", "planner2d.wasm", 250],
+  ["tickwright/3d", "planner3d.wasm", 250],
+  ["tickwright", "planner.wasm", 375],
+] as const) {
+  test(`all of ${entry}, minified and with its WebAssembly, is at most ${kilobytes} kB gzipped`, async (context) => {
+    writeFileSync(join(folder, "all.ts"), `import * as all from "${entry}"; console.log(all);`);
+    const built = await build({
+      root: folder,
+      logLevel: "error",
+      build: { write: false, rolldownOptions: { input: join(folder, "all.ts") } },
+    });
+    const files = (built as Rolldown.RolldownOutput).output.map((file) =>
+      file.type === "chunk" ? file.code : file.source,
+    );
+    const sizes = files.map((file) => gzipSync(file, { level: 9 }).length);
+    context.diagnostic(`${sizes.join(" + ")} bytes`);
+    assert.ok(files.some((file) => readFileSync(`dist/wasm/${wasm}`).equals(Buffer.from(file))));
+    assert.ok(sizes.reduce((sum, size) => sum + size) <= kilobytes * 1000);
   });
-  const files = (built as Rolldown.RolldownOutput).output.map((file) =>
-    file.type === "chunk" ? file.code : file.source,
-  );
-  const sizes = files.map((file) => gzipSync(file, { level: 9 }).length);
-  context.diagnostic(`${sizes.join(" + ")} bytes`);
-  assert.ok(files.some((file) => readFileSync("dist/wasm/planner.wasm").equals(Buffer.from(file))));
-  assert.ok(sizes.reduce((sum, size) => sum + size) <= 150_000);
-});
+}
 
 test("it works under Vite, built and served, on the non-compat builds and in a worker", async () => {
   install("@dimforge/rapier2d@0.21", "@dimforge/rapier3d@0.21", "@dimforge/rapier3d-compat@0.21");

@@ -83,8 +83,8 @@ export class Core {
     this.settings = changed(DEFAULTS, settings);
     const build = buildOf(rapier, spaceOf(world));
     this.#bodies = world.bodies;
-    this.clock = new Clock();
     this.mirror = new Mirror(build, world, Watch.of(world));
+    this.clock = new Clock();
     cores.set(ticker, this);
     forgotten.register(this, [this.clock, this.mirror.scene], this);
   }

@@ -1,26 +1,13 @@
-export { TickwrightError } from "./errors.js";
-export { Layers } from "./layers.js";
-export type { BodySettings, Ccd, Policy, Settings } from "./settings.js";
-export { Ticker } from "./ticker.js";
-export type {
-  AnyWorld,
-  Cut,
-  EventKind,
-  Frame,
-  Party,
-  Pose,
-  Reason,
-  Report,
-  Snapshot,
-  Tick,
-  TickEvent,
-  Touch,
-} from "./types.js";
-export { init } from "./wasm/init.js";
-export { applyPose } from "./three.js";
-export { doctor, type DoctorOptions } from "./doctor/doctor.js";
-export type { Finding, Rule } from "./doctor/finding.js";
-export { stateHash } from "./net/hash.js";
-export { type Correction, Predictor, type PredictorOptions } from "./net/predictor.js";
-export { type BodyId, serverState, type ServerState } from "./net/server-state.js";
-export { type Desync, syncTest, type SyncTestOptions, type SyncTestResult } from "./net/sync-test.js";
+import { loadOnce, type Source } from "./wasm/load.js";
+
+export * from "./api.js";
+
+/**
+ * Loads tickwright's WebAssembly for both dimensions. Await it once in each thread, before anything else; more calls do
+ * nothing.
+ *
+ * @param source where `tickwright/planner.wasm` is, or its contents, for a bundler that does not copy it.
+ */
+export function init(source: Source = new URL("./wasm/planner.wasm", import.meta.url)): Promise<void> {
+  return loadOnce(source, "planner.wasm");
+}

@@ -1,7 +1,7 @@
 // The game's world, in ordinary rapier.js.
 
 import RAPIER from "@dimforge/rapier3d-compat";
-import { Layers } from "tickwright";
+import { Layers } from "tickwright/3d";
 
 export const layers = new Layers(["level", "cars", "crates"])
   .collide("cars", "level")

@@ -1,7 +1,7 @@
 // A driving game. All that it has to do with tickwright is in this file.
 
 import RAPIER from "@dimforge/rapier3d-compat";
-import { applyPose, doctor, init, Ticker } from "tickwright";
+import { applyPose, doctor, init, Ticker } from "tickwright/3d";
 import { Game, layers } from "./game.js";
 import { View } from "./view.js";
 

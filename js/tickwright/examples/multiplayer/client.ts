@@ -1,7 +1,7 @@
 // A browser client that predicts its own car and those near it.
 
 import RAPIER from "@dimforge/rapier3d-compat";
-import { init, Predictor, Ticker } from "tickwright";
+import { init, Predictor, Ticker } from "tickwright/3d";
 import { buildRink, CAR, drive, type Push, RINK, type ToClient, type ToServer } from "./rink.js";
 
 await Promise.all([RAPIER.init(), init()]);

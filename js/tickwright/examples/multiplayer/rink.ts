@@ -1,7 +1,7 @@
 // What the server and its clients share: the world, the rules and the messages.
 
 import RAPIER from "@dimforge/rapier3d-compat";
-import type { ServerState } from "tickwright";
+import type { ServerState } from "tickwright/3d";
 
 /** Each from -1 to 1. */
 export interface Push {

@@ -2,7 +2,7 @@
 
 import { fileURLToPath } from "node:url";
 import RAPIER from "@dimforge/rapier3d-compat";
-import { init, serverState, Ticker } from "tickwright";
+import { init, serverState, Ticker } from "tickwright/3d";
 import { createServer } from "vite";
 import { type WebSocket, WebSocketServer } from "ws";
 import { buildRink, drive, type ToClient, type ToServer } from "./rink.js";

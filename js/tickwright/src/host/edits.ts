@@ -1,7 +1,7 @@
 // Carries out the kernel's edits of a body.
 
 import { type Space, writePose, writeTarget, writeVelocities } from "../rapier/space.js";
-import type { Collider, RigidBody } from "../rapier/types.js";
+import { bodyType, type Collider, type RigidBody } from "../rapier/types.js";
 import * as Row from "../wasm/row.js";
 
 /** In the order of `Edit` in `wasm/src/layout.rs`, which explains them. */
@@ -40,32 +40,43 @@ export function editBody(
 ): void {
   switch (edit) {
     case "velocity":
-      return writeVelocities(space, body, row, false);
+      writeVelocities(space, body, row, false);
+      return;
     case "pose":
-      return writePose(space, body, row, false);
+      writePose(space, body, row, false);
+      return;
     case "target":
-      return writeTarget(space, body, row.subarray(Row.TARGET));
+      writeTarget(space, body, row.subarray(Row.TARGET));
+      return;
     case "kind":
-      return body.setBodyType(first, false);
+      body.setBodyType(bodyType(first), false);
+      return;
     case "dominance":
-      return body.setDominanceGroup(first);
+      body.setDominanceGroup(first);
+      return;
     case "damping":
       body.setLinearDamping(first);
-      return body.setAngularDamping(second);
+      body.setAngularDamping(second);
+      return;
     case "softCcd":
-      return body.setSoftCcdPrediction(first);
+      body.setSoftCcdPrediction(first);
+      return;
     case "ccd":
-      return body.enableCcd(first !== 0);
+      body.enableCcd(first !== 0);
+      return;
     case "wake":
-      return body.wakeUp();
+      body.wakeUp();
+      return;
     case "sleep":
-      return body.sleep();
+      body.sleep();
+      return;
     case "disable":
       body.resetForces(false);
       body.resetTorques(false);
       writeVelocities(space, body, new Float32Array(Row.STATE_LENGTH), false);
       // Rapier mends a pose as it disables the body, if that is left to it.
-      return body.setEnabled(!row.subarray(0, Row.POSE_LENGTH).every(Number.isFinite));
+      body.setEnabled(!row.subarray(0, Row.POSE_LENGTH).every(Number.isFinite));
+      return;
     case "refreshColliders":
       // The broad phase widens a collider's box only once the collider counts as moved.
       for (const collider of collidersOf(body)) collider.setTranslation(collider.translation());

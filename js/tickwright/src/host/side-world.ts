@@ -3,6 +3,7 @@
 import type { Mirror } from "../mirror/mirror.js";
 import { type Space, writeTarget } from "../rapier/space.js";
 import {
+  bodyType,
   type Collider,
   DRIVEN,
   DYNAMIC,
@@ -112,7 +113,9 @@ export class SideWorld implements Stage {
 /** Its motion is that of its `row`, which is from the start of the tick even where the original has taken a step since. */
 function copyBody(rapier: Rapier, space: Space, body: RigidBody, row: Float32Array, world: World): RigidBody {
   const kind = row[Row.KIND] === SOFT_FRAME ? FIXED : row[Row.KIND];
-  const desc = new rapier.RigidBodyDesc(kind).setCanSleep(false).setDominanceGroup(row[Row.DOMINANCE]);
+  const desc = new rapier.RigidBodyDesc(bodyType(kind))
+    .setCanSleep(false)
+    .setDominanceGroup(row[Row.DOMINANCE]);
   desc.translation = space.vector(row, Row.TRANSLATION);
   desc.rotation = space.rotation(row, Row.ROTATION);
   if (kind === FIXED) return world.createRigidBody(desc);

@@ -29,6 +29,11 @@ export const FIXED = 1;
 export const DRIVEN = 2;
 export const SOFT_FRAME = 4;
 
+/** A kind from the kernel, which numbers them as rapier.js does. */
+export function bodyType(kind: unknown): Module.RigidBodyType {
+  return kind as Module.RigidBodyType;
+}
+
 const handleBits = new Float64Array(1);
 const handleWords = new Uint32Array(handleBits.buffer);
 

@@ -11,7 +11,7 @@ export type Parts = readonly (number | Numbers)[];
 /** The one instance of the WebAssembly module, which all tickers share. */
 export class Module {
   readonly exports: Exports;
-  readonly scenes: Record<2 | 3, SceneExports>;
+  readonly #scenes: Record<2 | 3, SceneExports>;
   /** What answers the module's calls, while one of its own is running. */
   host: Imports | undefined;
   #floats = new Float32Array();
@@ -32,8 +32,16 @@ export class Module {
       return Object.fromEntries(own.map(([name, value]) => [name.slice(prefix.length), value])) as unknown;
     };
     this.exports = instance.exports as unknown as Exports;
-    this.scenes = { 2: named("dim2_") as SceneExports, 3: named("dim3_") as SceneExports };
-    if (!("dim3_tick" in instance.exports)) throw new Error("it is not this version's");
+    this.#scenes = { 2: named("dim2_") as SceneExports, 3: named("dim3_") as SceneExports };
+    if (!("tick" in this.#scenes[2] || "tick" in this.#scenes[3])) throw new Error("it is not this version's");
+  }
+
+  scenes(dimensions: 2 | 3): SceneExports {
+    const found = this.#scenes[dimensions];
+    if (Object.hasOwn(found, "tick")) return found;
+    throw new TickwrightError(
+      `this world is ${dimensions}D, and init was first called from "tickwright/${5 - dimensions}d": import from "tickwright/${dimensions}d", or from "tickwright" for both`,
+    );
   }
 
   /** All of the memory. Any call of the module may make it grow, which empties the views from before. */

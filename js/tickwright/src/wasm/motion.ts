@@ -14,7 +14,7 @@ export function between(
 ): Float32Array {
   const module = loaded();
   module.send([from.subarray(0, POSE_LENGTH), to.subarray(0, POSE_LENGTH), centre]);
-  return module.list(module.scenes[dimensions].between(share)).numbers();
+  return module.list(module.scenes(dimensions).between(share)).numbers();
 }
 
 /** Where `time` of a state's velocity and spin take a pose. */
@@ -28,7 +28,7 @@ export function carried(
   const module = loaded();
   const way = state.subarray(POSE_LENGTH, STATE_LENGTH).map((rate) => rate * time);
   module.send([pose.subarray(0, POSE_LENGTH), centre, way]);
-  return module.list(module.scenes[dimensions].carry()).numbers();
+  return module.list(module.scenes(dimensions).carry()).numbers();
 }
 
 export function lengthAt(numbers: ArrayLike<number>, at: number): number {

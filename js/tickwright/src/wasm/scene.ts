@@ -12,7 +12,7 @@ export class Scene {
   #count = 0;
 
   constructor(dimensions: 2 | 3) {
-    this.call = this.module.scenes[dimensions];
+    this.call = this.module.scenes(dimensions);
     this.address = this.call.create();
   }
 

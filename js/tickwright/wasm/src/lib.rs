@@ -6,7 +6,9 @@
 
 #![allow(clippy::duplicate_mod, reason = "one source is compiled once for each dimension")]
 
+#[cfg(feature = "dim2")]
 mod dim2;
+#[cfg(feature = "dim3")]
 mod dim3;
 mod exchange;
 mod imports;
