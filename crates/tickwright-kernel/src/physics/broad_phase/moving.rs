@@ -4,6 +4,7 @@ use super::dim::parry;
 use super::engine::{Body, View};
 use super::motion::{Horizon, swept_shape};
 use super::motion_filter::{MotionClass, visit_moving_bodies};
+use super::packet::{HAS_PACKED_INSTRUCTIONS, overlaps_along_each_axis};
 use super::toi::{SweptShape, swept_aabb};
 use crate::sort;
 use crate::{ColliderId, buffers};
@@ -179,5 +180,11 @@ impl MovingColliders {
 /// The leaves whose boxes overlap a box. It is Parry's own search, but with a test that inlines.
 #[inline]
 pub fn overlapping(tree: &Bvh, aabb: Aabb) -> impl Iterator<Item = u32> {
-    tree.leaves(move |node| (node.mins() - aabb.maxs).max(aabb.mins - node.maxs()).max_element() <= 0.0)
+    tree.leaves(move |node| {
+        let (mins, maxs) = (node.mins(), node.maxs());
+        if HAS_PACKED_INSTRUCTIONS {
+            return (mins - aabb.maxs).max(aabb.mins - maxs).max_element() <= 0.0;
+        }
+        overlaps_along_each_axis(|axis| mins[axis] <= aabb.maxs[axis] && maxs[axis] >= aabb.mins[axis])
+    })
 }

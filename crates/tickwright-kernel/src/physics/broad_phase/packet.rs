@@ -7,6 +7,15 @@ use wide::f32x4;
 
 pub(super) const LANES: usize = 16;
 
+pub(super) const HAS_PACKED_INSTRUCTIONS: bool =
+    !cfg!(all(target_family = "wasm", not(target_feature = "simd128")));
+
+/// With no packed instructions, it pays to stop at the first axis that parts two boxes. The upright one seldom does.
+#[inline(always)]
+pub(super) fn overlaps_along_each_axis(overlaps: impl Fn(usize) -> bool) -> bool {
+    overlaps(0) && overlaps(DIM - 1) && overlaps(1)
+}
+
 /// A packet's box may be this many times the size of its boxes laid end to end.
 const SPREAD: f32 = 1.5;
 
@@ -66,12 +75,11 @@ impl Packet {
     #[inline(never)]
     fn overlapping_lanes(&self, mins: [f32; DIM], maxs: [f32; DIM]) -> u32 {
         let mut lanes = 0;
-        // With no packed instructions, it pays to stop at the first axis that parts two boxes.
-        if cfg!(all(target_family = "wasm", not(target_feature = "simd128"))) {
+        if !HAS_PACKED_INSTRUCTIONS {
             for lane in 0..self.count.min(LANES) {
                 let along =
                     |axis: usize| self.mins[axis][lane] <= maxs[axis] && self.maxs[axis][lane] >= mins[axis];
-                if along(0) && along(DIM - 1) && along(1) {
+                if overlaps_along_each_axis(along) {
                     lanes |= 1 << lane;
                 }
             }

@@ -8,7 +8,6 @@ use super::dim::parry::math::{DIM, Pose, Vector};
 use super::dim::parry::query::details::distance_support_map_support_map;
 use super::dim::{self};
 use super::mirror::{ColliderData, KnownGap, Mirror};
-use tickwright_kernel::sort;
 use tickwright_kernel::{ColliderId, Pair};
 
 /// How near a pair is after a step.
@@ -39,23 +38,32 @@ impl Mirror {
 
     /// The pairs with an awake body whose boxes are near enough for contacts, in order, each with how near it is.
     pub(super) fn near_pairs(&self, skips: &dyn Fn(Pair) -> bool) -> Vec<(Pair, Nearness)> {
-        let (margin, mut pairs) =
+        let (margin, mut keys) =
             (self.last_step.prediction_distance().max(self.parameters.slop()), Vec::new());
         for &own in self.active.iter().flat_map(|body| &self.links[body.place()].colliders) {
             let is_awake = |one: ColliderId| {
                 self.data(one).traits.parent.is_some_and(|body| self.bodies[body.place()].awake)
             };
             let others = self.neighbours(own, margin).filter(|&other| other > own || !is_awake(other));
-            pairs.extend(others.map(|other| [own.min(other), own.max(other)]));
+            let pairs = others.map(|other| [own.min(other), own.max(other)]);
+            let wanted = pairs.filter(|&pair| !skips(pair) && self.makes_contacts(pair));
+            keys.extend(wanted.map(|[a, b]| (a.place() as u64) << 32 | b.place() as u64));
         }
-        pairs.retain(|&pair| !skips(pair) && self.makes_contacts(pair));
-        sort::distinct(&mut pairs);
+        // A heap has thousands, which sort far quicker as numbers.
+        keys.sort_unstable();
+        let pairs = keys
+            .into_iter()
+            .filter_map(|key| Some([self.collider_at((key >> 32) as u32)?, self.collider_at(key as u32)?]));
         let Ok(mut gaps) = self.gaps.lock() else { return Vec::new() };
-        let known = std::mem::take(&mut *gaps);
-        pairs.into_iter().map(|pair| (pair, self.nearness(pair, &known, &mut gaps))).collect()
+        let mut known = std::mem::take(&mut *gaps).into_iter().peekable();
+        let with_nearness = |pair| {
+            while known.next_if(|known| known.pair < pair).is_some() {}
+            (pair, self.nearness(pair, known.next_if(|known| known.pair == pair), &mut gaps))
+        };
+        pairs.map(with_nearness).collect()
     }
 
-    pub(super) fn nearness(&self, pair: Pair, known: &[KnownGap], kept: &mut Vec<KnownGap>) -> Nearness {
+    pub(super) fn nearness(&self, pair: Pair, known: Option<KnownGap>, kept: &mut Vec<KnownGap>) -> Nearness {
         let [a, b] = pair.map(|one| self.collider_ref(one));
         let [large, small] = if a.data.extent.radius >= b.data.extent.radius { [a, b] } else { [b, a] };
         let relative = large.pose().inv_mul(&small.pose());
@@ -69,16 +77,11 @@ impl Mirror {
         let by_face =
             face_gap(large.data, small.data, &relative).filter(|&(gap, is_exact)| is_exact || gap > marks[1]);
         let gap = by_face.map(|(gap, _)| gap).unwrap_or_else(|| {
-            let holds = |known: &&KnownGap| {
+            let holds = |known: &KnownGap| {
                 let error = 2.0 * drift(small.data, &known.relative, &relative);
                 marks.iter().all(|mark| (known.gap - mark).abs() > error) && known.gap.is_finite()
             };
-            let known = known
-                .binary_search_by_key(&pair, |known| known.pair)
-                .ok()
-                .map(|place| &known[place])
-                .filter(holds);
-            let found = known.copied().unwrap_or_else(|| KnownGap {
+            let found = known.filter(holds).unwrap_or_else(|| KnownGap {
                 pair,
                 relative,
                 gap: gap(large.data, small.data, &relative, 2.0 * marks[1]),

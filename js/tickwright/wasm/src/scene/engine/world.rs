@@ -110,7 +110,7 @@ impl World for Mirror {
     fn is_touching(&self, pair: Pair) -> bool {
         pair.iter().all(|&one| self.collider(one).is_enabled())
             && self.makes_contacts(pair)
-            && self.nearness(pair, &[], &mut Vec::new()) != Nearness::Far
+            && self.nearness(pair, None, &mut Vec::new()) != Nearness::Far
     }
 
     /// These are the pairs whose boxes are near enough for contacts, which is quicker to find than those that have them.
