@@ -33,11 +33,11 @@ impl Solver {
         Self { usual_substep, refinement: 1, cold: false, last_substep: Some(usual_substep) }
     }
 
-    /// For a world that has no contacts yet. With `few_substeps`, which means that no body sets `min_steps`, it needs
-    /// more passes to find their impulses.
-    pub(crate) fn fresh(usual_substep: f32, few_substeps: bool, strained: bool) -> Self {
+    /// For a world that has no contacts yet. It needs more passes to find their impulses, unless a body's `min_steps`
+    /// gives it many substeps.
+    pub(crate) fn fresh(usual_substep: f32, lacks_min_steps: bool, strained: bool) -> Self {
         let refinement = if strained { REFINEMENT } else { 1 };
-        Self { usual_substep, refinement, cold: few_substeps && !strained, last_substep: None }
+        Self { usual_substep, refinement, cold: lacks_min_steps && !strained, last_substep: None }
     }
 
     pub(crate) fn is_refined(&self) -> bool {

@@ -149,11 +149,11 @@ impl<W: World> Triage<'_, W> {
             let (place, stands_out) =
                 (world.body(island.bodies[0]).center_of_mass(), self.stands_out(island.mass));
             // A crash in or beside a heap counts as part of it, unless it stands out.
-            let is_visible = stands_out || !heaps.iter().any(|heap| heap.contains_local_point(place));
+            let is_own_crash = stands_out || !heaps.iter().any(|heap| heap.contains_local_point(place));
             let budget = if stands_out { self.budget } else { self.budget.after(self.heap_steps) };
             let with_it = spent + self.price(island);
             if !island.exempt
-                && is_visible
+                && is_own_crash
                 && !self.is_left_to_the_heap(island)
                 && !budget.is_exceeded_by(with_it)
             {
