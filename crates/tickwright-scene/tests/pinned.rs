@@ -28,15 +28,24 @@ fn line(built_in: &BuiltIn, policy: Policy) -> String {
     format!("{} {policy} {hash:016x}", built_in.name())
 }
 
+/// Each policy has a thread where there are any, since an emulator takes minutes.
+fn all_lines() -> Vec<String> {
+    let lines = |policy| BuiltIn::all().iter().map(|scene| line(scene, policy)).collect::<Vec<_>>();
+    let (local, uniform) = if cfg!(target_family = "wasm") {
+        (lines(Policy::Local), lines(Policy::Uniform))
+    } else {
+        let uniform = std::thread::spawn(move || lines(Policy::Uniform));
+        (lines(Policy::Local), uniform.join().unwrap())
+    };
+    local.into_iter().zip(uniform).flat_map(<[String; 2]>::from).collect()
+}
+
 fn main() -> ExitCode {
     // A test runner may ask for the list of tests.
     if std::env::args().any(|argument| argument == "--list") {
         return ExitCode::SUCCESS;
     }
-    let found = BuiltIn::all()
-        .iter()
-        .flat_map(|scene| [Policy::Local, Policy::Uniform].map(|policy| line(scene, policy)));
-    let (found, pinned): (Vec<_>, Vec<_>) = (found.collect(), PINNED.lines().collect());
+    let (found, pinned): (_, Vec<_>) = (all_lines(), PINNED.lines().collect());
     match (0..found.len().max(pinned.len()))
         .find(|&i| found.get(i).map(String::as_str) != pinned.get(i).copied())
     {
