@@ -152,7 +152,7 @@ impl BodySettings {
     /// The cap on the body's angular speed, in radians a second. It is applied at the start and at the end of
     /// each tick, and replaces the world's [`max_spin`](crate::SettingsBuilder::max_spin).
     ///
-    /// Set it if the body spins wildly when it is struck.
+    /// Set it if the body spins wildly when it is struck. A value above Rapier's own cap lifts that cap.
     pub fn max_spin(mut self, spin: f32) -> Self {
         self.max_spin = Some(spin);
         self

@@ -259,7 +259,8 @@ impl SettingsBuilder {
     /// The cap on a dynamic body's angular speed, in radians a second. It is applied at the start and at the
     /// end of each tick. Default: only Rapier's own cap, which is an eighth of a turn a tick.
     ///
-    /// Set it if debris spins wildly when it is struck. Raise it if wheels can't reach their speed.
+    /// Set it if debris spins wildly when it is struck. Raise it if wheels can't reach their speed: a value above
+    /// Rapier's cap lifts that cap, by setting each body's `allow_fast_rotation`, which stays set.
     pub fn max_spin(mut self, spin: f32) -> Self {
         self.0.max_spin = Some(spin);
         self

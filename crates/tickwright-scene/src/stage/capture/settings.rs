@@ -23,6 +23,10 @@ pub(super) fn important_layers(ticker: &Ticker) -> Group {
     stored::<Own>(ticker.settings()).important_layers.unwrap_or(0).into()
 }
 
+pub(super) fn max_spin(ticker: &Ticker) -> Option<f32> {
+    stored::<Own>(ticker.settings()).max_spin
+}
+
 /// The stored form of the defaults lacks this key.
 fn is_usual_world_budget(steps: u32) -> bool {
     tickwright::Settings::builder()

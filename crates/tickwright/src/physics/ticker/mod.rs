@@ -319,7 +319,7 @@ impl Ticker {
         let parameters = tuning::parameters(parts.parameters, &self.settings);
         let mut world = parts;
         world.parameters = &parameters;
-        self.limiter.before_tick(&mut world, &self.settings, &self.stepper.overrides);
+        self.limiter.before_tick(&mut world, &self.settings, &self.stepper.overrides, dt);
         let report = self.last_report.renew(number);
         self.stepper.tick(world.parts(), &self.settings, dt, callbacks, report);
         report.replay = number <= self.present;

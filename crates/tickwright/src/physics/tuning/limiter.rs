@@ -5,13 +5,21 @@ use super::super::engine::maybe_awake_bodies;
 use super::super::overrides::Overrides;
 use super::super::world::WorldParts;
 use crate::Settings;
+use tickwright_kernel::constants::MAX_TURN;
 
 /// Holds only a buffer.
 #[derive(Clone, Default)]
 pub(crate) struct BodyLimiter(Vec<RigidBodyHandle>);
 
 impl BodyLimiter {
-    pub(crate) fn before_tick(&mut self, world: &mut WorldParts, settings: &Settings, overrides: &Overrides) {
+    pub(crate) fn before_tick(
+        &mut self,
+        world: &mut WorldParts,
+        settings: &Settings,
+        overrides: &Overrides,
+        dt: f32,
+    ) {
+        self.lift_spin_cap(world, settings, overrides, dt);
         self.cap(world, settings, overrides);
         if settings.sleep_speed.is_none() && settings.sleep_time.is_none() {
             return;
@@ -32,6 +40,19 @@ impl BodyLimiter {
             let activation = world.bodies[handle].activation_mut();
             (activation.normalized_linear_threshold, activation.time_until_sleep) = values;
         }
+    }
+
+    /// Rapier caps every body's turn in a step, unless the body has leave to spin fast. A higher `max_spin` gives it that.
+    fn lift_spin_cap(&mut self, world: &mut WorldParts, settings: &Settings, overrides: &Overrides, dt: f32) {
+        let is_higher = |cap: Option<f32>| cap.is_some_and(|cap| cap * dt > MAX_TURN);
+        let is_capped = |body: &RigidBody| body.is_dynamic() && !body.is_fast_rotation_allowed();
+        if is_higher(settings.max_spin) {
+            maybe_awake_bodies(world.view(), |handle, body| self.0.extend(is_capped(body).then_some(handle)));
+        }
+        let own =
+            overrides.bodies.iter().filter(|(_, own)| is_higher(own.max_spin)).map(|(&handle, _)| handle);
+        self.0.extend(own.filter(|&handle| world.bodies.get(handle).is_some_and(is_capped)));
+        self.0.drain(..).for_each(|handle| world.bodies[handle].set_allow_fast_rotation(true));
     }
 
     /// Slows what is over its cap. The world's cap on speed is Rapier's own, and acts within each step.
