@@ -166,12 +166,24 @@ pub struct CheckOptions {
 }
 
 #[derive(Args)]
-pub struct Doctor {
+pub struct Examination {
     #[command(flatten)]
     pub options: CheckOptions,
     /// Rules to leave out
     #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
     pub silence: Vec<Rule>,
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    #[command(flatten)]
+    pub examination: Examination,
+    /// Write the scene as TOML, with every fix that was proved
+    #[arg(long, value_name = "FILE")]
+    pub fix: Option<PathBuf>,
+    /// Try no fixes, which is quicker
+    #[arg(long, conflicts_with = "fix")]
+    pub no_proofs: bool,
 }
 
 #[derive(Args)]
@@ -219,7 +231,7 @@ pub struct Tune {
 #[derive(Args)]
 pub struct Report {
     #[command(flatten)]
-    pub doctor: Doctor,
+    pub doctor: Examination,
     /// The page to write
     #[arg(long, value_name = "FILE.html")]
     pub out: PathBuf,

@@ -1,5 +1,6 @@
 //! What the commands that check a scene begin with.
 
+use std::fs;
 use std::sync::Mutex;
 
 use tickwright_scene::{Scene, Trial};
@@ -33,6 +34,20 @@ impl<'a> DoctorContext<'a> {
             )));
         }
         Ok(Self { arguments, scene, seconds })
+    }
+
+    pub fn is_toml_file(&self) -> bool {
+        self.arguments.scene.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+    }
+
+    /// The scene as TOML: the file's own text, if it is one.
+    pub fn scene_text(&self) -> Result<String, Failure> {
+        let path = &self.arguments.scene;
+        if !self.is_toml_file() {
+            return Ok(self.scene.to_toml());
+        }
+        fs::read_to_string(path)
+            .map_err(|error| Failure::Refused(format!("{}: can't be read: {error}", path.display())))
     }
 
     pub fn ticks(&self) -> u64 {

@@ -1,6 +1,5 @@
 //! `tickwright tune`
 
-use std::fs;
 use std::io::{self, Write};
 
 use tickwright::tuning::{Candidate, Tuned, Tuner};
@@ -14,19 +13,18 @@ use crate::terminal;
 pub fn tune(arguments: &Tune) -> Result<(), Failure> {
     let path = &arguments.options.scene;
     let context = DoctorContext::open(&arguments.options, None)?;
-    if arguments.write && !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+    if arguments.write && !context.is_toml_file() {
         let cause = "--write needs a .toml file: `tickwright scenes SCENE` prints any scene as one";
         return Err(Failure::Refused(format!("{}: {cause}", path.display())));
     }
     let tuner =
         Tuner::default().seconds(context.seconds).min_hz(arguments.min_hz).max_overlap(arguments.max_overlap);
-    let tuner = tuner.max_stretch(arguments.max_stretch).max_jitter(arguments.max_jitter);
+    let tuner = tuner.max_stretch(arguments.max_stretch).max_jitter(arguments.max_jitter).fix_bodies();
     let tuner = if arguments.keep_hz { tuner.keep_hz() } else { tuner };
     let tuned = context.run_trial("tuning", |trial| trial.tune(&tuner))?;
     if let Some(after) = tuned.after.filter(|after| arguments.write && *after != tuned.before) {
-        let text = fs::read_to_string(path)
-            .map_err(|error| Failure::Refused(format!("{}: can't be read: {error}", path.display())))?;
-        let edited = tickwright_scene::with_tuned_settings(&text, &after)
+        let edited = tickwright_scene::with_tuned_settings(&context.scene_text()?, &after)
+            .and_then(|text| tickwright_scene::with_fixes(&text, &tuned.fixes.iter().collect::<Vec<_>>()))
             .map_err(|error| Failure::building(path, error))?;
         Output::whole(path, &edited)?;
     }
@@ -90,7 +88,11 @@ fn print(out: &mut impl Write, context: &DoctorContext, arguments: &Tune, tuned:
         Some(_) => {
             let done = if arguments.write { ", now written into the scene" } else { "" };
             writeln!(out, "\nThe cheapest of the {tried} settings tried{done}:\n\n[settings]")?;
-            (0..5).try_for_each(|row| writeln!(out, "{} = {}", labels[row], after[row]))
+            (0..5).try_for_each(|row| writeln!(out, "{} = {}", labels[row], after[row]))?;
+            tuned
+                .fixes
+                .iter()
+                .try_for_each(|fix| writeln!(out, "# and {}", terminal::printable(&fix.to_string())))
         }
     }
 }

@@ -58,4 +58,7 @@ pub use trial::Trial;
 
 // For the command and the benchmark, which take this exact version. Hidden items are no part of the API.
 #[doc(hidden)]
-pub use {built_in::town, state::Silhouette, toml_format::with_tuned_settings};
+pub use {
+    built_in::town, state::Silhouette, toml_format::with_fixes, toml_format::with_setting,
+    toml_format::with_tuned_settings,
+};

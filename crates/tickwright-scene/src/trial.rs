@@ -87,6 +87,20 @@ impl Trial {
     }
 }
 
+/// The mass that a body gets from its description.
+pub(crate) fn mass_of(scene: &Scene, place: usize) -> Result<f32, Error> {
+    let alone = Scene {
+        bodies: vec![scene.bodies[place].clone()],
+        joints: Vec::new(),
+        actions: Vec::new(),
+        ..scene.clone()
+    };
+    Ok(match scene.settings.dimensions {
+        Dimensions::Two => dim2::Stage::new(&alone)?.world.bodies.iter().map(|(_, body)| body.mass()).sum(),
+        Dimensions::Three => dim3::Stage::new(&alone)?.world.bodies.iter().map(|(_, body)| body.mass()).sum(),
+    })
+}
+
 impl Scene {
     /// This scene with the shot or the shove of a failed check in it, and long enough to show the failure.
     #[must_use]

@@ -56,6 +56,18 @@ rules! {
     ThroughTheLevel = "through-the-level",
     /// Cut ticks cost much, and one kind of pair causes most of that.
     CostlyCuts = "costly-cuts",
+    /// Two bodies that should be solid sink far into each other for a moment.
+    DeepOverlap = "deep-overlap",
+    /// A joint stays turned about an axis that it locks.
+    JointBend = "joint-bend",
+    /// A body is held at Rapier's cap on spin.
+    SpinCap = "spin-cap",
+    /// A body is held at Rapier's cap on speed.
+    SpeedCap = "speed-cap",
+    /// A body that tumbles freely slows down.
+    SpinLoss = "spin-loss",
+    /// A body falls asleep while gravity still moves it.
+    SleepsTooSoon = "sleeps-too-soon",
 }
 
 impl Rule {

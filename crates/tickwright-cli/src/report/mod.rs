@@ -77,7 +77,7 @@ pub fn report(arguments: &Report) -> Result<(), Failure> {
     let own = Some(context.scene.settings.policy).filter(|&policy| policy != Policy::Plain);
     let runs = [Run::new(&context, Policy::Plain)?, Run::new(&context, own.unwrap_or_default())?];
     let watched = if options.seconds.is_some() || options.ticks.is_some() { context.seconds } else { 10.0 };
-    let findings = doctor::examine(&context, watched, &arguments.doctor.silence)?;
+    let findings = doctor::examine(&context, &doctor::silencing(watched, &arguments.doctor.silence))?;
     file.finish_with(&page(&context, &runs, &findings, watched)?)?;
 
     let mut out = io::stdout().lock();
@@ -102,8 +102,11 @@ fn page(
     watched: f64,
 ) -> Result<String, Failure> {
     let mut rows = String::new();
-    for Finding { severity, rule, message, fix, .. } in findings {
-        let (message, fix) = (text(message), text(fix));
+    for Finding { severity, rule, message, fix, proof, .. } in findings {
+        let fix = proof
+            .as_ref()
+            .map_or_else(|| format!("{fix} (not proved)"), |proof| format!("{fix} (proved: {proof})"));
+        let (message, fix) = (text(message), text(&fix));
         let _ =
             write!(rows, "<tr><td class={severity}>{severity}<td><code>{rule}</code><td>{message}<td>{fix}");
     }

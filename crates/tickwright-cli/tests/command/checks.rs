@@ -150,3 +150,26 @@ fn the_profile_names_the_pairs_that_cause_the_work() {
     assert!(text.contains("shot against wall") && !text.contains('\u{1b}'), "{text}");
     assert!(answer(&desk, "profile avalanche --ticks 90 --json", 0)["reasons"]["world_budget"].is_u64());
 }
+
+#[test]
+fn fix_writes_the_proved_fixes_and_keeps_the_comments() {
+    let desk = Desk::with(
+        "settings.gravity = [0, 0, 0]\n\n# The shot.\n[[body]]\nname = 'shot'\nball = 0.02\nposition = [-7, 0, 0]\n\
+        velocity = [300, 0, 0]\nccd = 'off' # for speed\n\n[[body]]\nname = 'plate'\nbox = [0.02, 1, 1]\n",
+    );
+    let proof = &answer(&desk, "doctor scene.toml --json --fix mended.toml", 1)["findings"][0]["proof"];
+    assert_eq!(proof["fixes"], serde_json::json!([{ "body": "shot", "key": "ccd", "value": "all" }]));
+    assert_eq!(desk.read("mended.toml"), desk.read("scene.toml").replace("'off'", "\"all\""));
+    assert!(desk.out("doctor mended.toml --fix again.toml").contains("wrote again.toml with 0 fixes"));
+    assert_eq!(desk.read("again.toml"), desk.read("mended.toml"));
+    assert!(answer(&desk, "doctor scene.toml --json --no-proofs", 1)["findings"][0]["proof"].is_null());
+    assert_eq!(desk.call("doctor scene.toml --fix mended.glb").status, Some(2));
+}
+
+#[test]
+fn a_built_in_scene_is_mended_under_the_policy_that_was_asked_for() {
+    let desk = Desk::with("");
+    let found = &answer(&desk, "doctor rear-end --policy plain --json --fix mended.toml", 1)["findings"][0];
+    assert!(found["rule"] == "deep-overlap" && found["proof"]["after"].as_f64() < Some(0.02), "{found}");
+    assert!(desk.out("doctor mended.toml").contains("policy local"));
+}

@@ -39,7 +39,7 @@ const fn symptom(name: &'static str, ticks: u64, build: fn() -> Scene, about: &'
     BuiltIn { name, about, ticks, build, sound: false }
 }
 
-static ALL: [BuiltIn; 31] = [
+static ALL: [BuiltIn; 35] = [
     entry("head-on", 120, crashes::head_on, "two cars meet off centre, closing at 60 m/s"),
     entry("rear-end", 120, crashes::rear_end, "a car at 45 m/s runs into one at 10 m/s"),
     entry("t-bone", 120, crashes::t_bone, "a car at 35 m/s hits the side of one that crosses"),
@@ -86,6 +86,15 @@ static ALL: [BuiltIn; 31] = [
     symptom("restless", 600, symptoms::restless, "symptom: a ball rolls on and on"),
     symptom("slow-frames", 480, symptoms::slow_frames, "symptom: a runner slows down with the frame rate"),
     symptom("hitch", 20, symptoms::hitch, "symptom: a chain flies apart in steps as long as a hitch"),
+    symptom(
+        "slow-wheel",
+        300,
+        symptoms::slow_wheel,
+        "symptom: a motor's wheel reaches under half of its speed",
+    ),
+    symptom("bending", 300, symptoms::bending, "symptom: a welded post bends under a load"),
+    symptom("tumbling", 600, symptoms::tumbling, "symptom: a plank that tumbles in space slows down"),
+    symptom("dozing", 600, symptoms::dozing, "symptom: a ball rolls up a slope, and falls asleep there"),
 ];
 
 impl BuiltIn {

@@ -4,7 +4,7 @@ use tickwright::{Ccd, Policy};
 
 use super::street::ground;
 use super::structures;
-use crate::{Axis, Body, Dimensions, Joint, JointKind, Part, Scene, Shape};
+use crate::{Axis, Body, Dimensions, Joint, JointKind, Motor, Part, Scene, Shape};
 
 fn weightless(bodies: impl IntoIterator<Item = Body>) -> Scene {
     let mut scene = Scene::new(bodies);
@@ -98,5 +98,46 @@ pub(super) fn hitch() -> Scene {
     let mut scene = structures::chain();
     (scene.settings.hz, scene.settings.policy) = (4.0, Policy::Plain);
     scene.bodies.iter_mut().for_each(|body| body.min_steps = 1);
+    scene
+}
+
+pub(super) fn slow_wheel() -> Scene {
+    let wheel = Body::new("wheel", Shape::Ball(0.35)).weighing(40.0);
+    let motor = Motor { velocity: 110.0, damping: 100.0, max_force: 200.0, ..Motor::default() };
+    let hinge = JointKind::Hinge { axis: [0.0, 0.0, 1.0], limits: None, motor: Some(motor) };
+    let axle = Joint::between(hinge, None, Some("wheel".into()));
+    let mut scene = weightless([wheel]);
+    scene.joints.push(axle);
+    scene
+}
+
+pub(super) fn bending() -> Scene {
+    let mut scene = Scene::default();
+    for level in 0..5u8 {
+        let (name, height) = (format!("block{level}"), f32::from(level) * 0.5);
+        let (mass, out) = if level == 4 { (80.0, 0.5) } else { (1.0, 0.0) };
+        scene.bodies.push(Body::new(&name, Shape::Box([0.5; 3])).weighing(mass).at([
+            out,
+            height + 0.25,
+            0.0,
+        ]));
+        let below = level.checked_sub(1).map(|below| format!("block{below}"));
+        scene.joints.push(Joint::between(JointKind::Fixed, below, Some(name)).at([0.0, height, 0.0]));
+    }
+    scene
+}
+
+pub(super) fn tumbling() -> Scene {
+    weightless([Body {
+        spin: [20.0, 1.0, 0.5],
+        ..Body::new("plank", Shape::Box([1.0, 0.5, 0.1])).weighing(5.0)
+    }])
+}
+
+pub(super) fn dozing() -> Scene {
+    let ball = Body::new("ball", Shape::Ball(0.25)).at([0.0, 0.25, 0.0]).moving([0.4, 0.0, 0.0]);
+    let mut scene = Scene::new([Body { spin: [0.0, 0.0, -1.6], ..ball }, ground(40.0)]);
+    // A slope of one degree.
+    scene.settings.gravity = [-0.171, -9.808, 0.0];
     scene
 }

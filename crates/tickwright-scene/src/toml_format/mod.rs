@@ -19,7 +19,7 @@ use crate::{Dimensions, Error, Layer, Scene, text};
 use table::Table;
 use value::Value;
 
-pub use edit::with_tuned_settings;
+pub use edit::{with_fixes, with_setting, with_tuned_settings};
 pub(crate) use write::write;
 
 const FORMAT: i64 = 1;

@@ -143,6 +143,61 @@ fn restless() {
     );
 }
 
+/// The scene has the finding, and the text with the doctor's fixes has none and no longer `shows` the symptom.
+#[track_caller]
+fn cured_by_the_doctor(name: &str, rule: Rule, shows: impl Fn(&Scene) -> bool) {
+    let warnings = |scene: &Scene| {
+        let all = Trial::new(scene).unwrap().doctor(&Doctor::default()).unwrap();
+        all.into_iter().filter(|found| found.severity > Severity::Note).collect::<Vec<_>>()
+    };
+    cured(name, shows, |scene| {
+        let found = warnings(scene);
+        assert!(found.iter().any(|found| found.rule == rule), "{found:#?}");
+        let fixes: Vec<_> = found.iter().flat_map(|found| &found.proof.as_ref().unwrap().fixes).collect();
+        *scene = Scene::from_toml(&tickwright_scene::with_fixes(&scene.to_toml(), &fixes).unwrap()).unwrap();
+        assert_eq!(warnings(scene), []);
+    });
+}
+
+#[test]
+fn slow_wheel() {
+    cured_by_the_doctor("slow-wheel", Rule::SpinCap, |scene| {
+        seconds(scene, 4.0).state().body("wheel").unwrap().spin[2].abs() < 105.0
+    });
+}
+
+#[test]
+fn bending() {
+    cured_by_the_doctor("bending", Rule::JointBend, |scene| {
+        track(scene, 300, |now| position(now, "block4")[0]).iter().any(|x| (x - 0.5).abs() > 0.02)
+    });
+}
+
+#[test]
+fn tumbling() {
+    cured_by_the_doctor("tumbling", Rule::SpinLoss, |scene| {
+        seconds(scene, 5.0).state().body("plank").unwrap().spin.iter().map(|part| part * part).sum::<f32>()
+            < 19.0 * 19.0
+    });
+}
+
+#[test]
+fn dozing() {
+    cured_by_the_doctor("dozing", Rule::SleepsTooSoon, |scene| {
+        position(&seconds(scene, 10.0), "ball")[0] > 0.0
+    });
+}
+
+#[test]
+fn a_fixed_mass_scales_a_stated_inertia() {
+    let text = "format = 1\n[[body]]\nname = 'a'\nball = 1\nmass = 2 # light\ninertia = [1, 2.5, inf]\n";
+    let mended =
+        tickwright_scene::with_setting(text, Some("a"), tickwright::tuning::Setting::Mass(8.0)).unwrap();
+    let body = &Scene::from_toml(&mended).unwrap().bodies[0];
+    assert_eq!((body.mass, body.inertia), (Some(8.0), Some([4.0, 10.0, f32::INFINITY])));
+    assert!(mended.contains("# light"));
+}
+
 #[test]
 fn hitch() {
     let bursts = |scene: &Scene| {

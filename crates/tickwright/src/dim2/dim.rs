@@ -7,7 +7,7 @@ pub(super) use tickwright_kernel::dim2 as kernel;
 use parry::math::{AngVector, Rotation, Vector};
 use parry::query::RayIntersection;
 use parry::shape::{PolylineFlags, Shape};
-use rapier::dynamics::{IntegrationParameters, MassProperties, RigidBody};
+use rapier::dynamics::{IntegrationParameters, JointAxesMask, MassProperties, RigidBody};
 
 pub(super) fn spin_drift(body: &RigidBody, _spin: AngVector) -> f32 {
     (body.mass_properties().effective_world_inv_inertia * body.user_torque()).abs()
@@ -39,6 +39,18 @@ pub(super) fn with_inertia_axes(_axes: Rotation) -> MassProperties {
 
 pub(super) fn is_gyroscopic(_body: &RigidBody) -> bool {
     false
+}
+
+pub(super) fn spin_energy(body: &RigidBody) -> f32 {
+    body.mass_properties().local_mprops.principal_inertia() * body.angvel() * body.angvel() / 2.0
+}
+
+pub(super) fn locked_turn(rotation: Rotation, locked: JointAxesMask) -> f32 {
+    if locked.contains(JointAxesMask::ANG_X) {
+        Vector::new(rotation.re - 1.0, rotation.im).length()
+    } else {
+        0.0
+    }
 }
 
 pub(super) fn set_gyroscopic(_body: &mut RigidBody, _on: bool) {}

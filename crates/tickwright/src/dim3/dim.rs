@@ -7,7 +7,7 @@ pub(super) use tickwright_kernel::dim3 as kernel;
 use parry::math::{AngVector, Rotation, Vector};
 use parry::query::RayIntersection;
 use parry::shape::{Shape, TriMesh, TriMeshFlags};
-use rapier::dynamics::{FrictionModel, IntegrationParameters, MassProperties, RigidBody};
+use rapier::dynamics::{FrictionModel, IntegrationParameters, JointAxesMask, MassProperties, RigidBody};
 
 /// A bound on how fast a free body's spin changes, from torque and from tumbling, in rad/s².
 pub(super) fn spin_drift(body: &RigidBody, spin: AngVector) -> f32 {
@@ -51,6 +51,18 @@ pub(super) fn with_inertia_axes(axes: Rotation) -> MassProperties {
 
 pub(super) fn is_gyroscopic(body: &RigidBody) -> bool {
     body.gyroscopic_forces_enabled()
+}
+
+pub(super) fn spin_energy(body: &RigidBody) -> f32 {
+    let mass = &body.mass_properties().local_mprops;
+    let spin = (*body.rotation() * mass.principal_inertia_local_frame).inverse() * body.angvel();
+    spin.dot(mass.principal_inertia() * spin) / 2.0
+}
+
+/// The angle of the part of a rotation that is about a joint's locked axes. It is exact only for small ones.
+pub(super) fn locked_turn(rotation: Rotation, locked: JointAxesMask) -> f32 {
+    let axes = [JointAxesMask::ANG_X, JointAxesMask::ANG_Y, JointAxesMask::ANG_Z];
+    2.0 * (rotation.xyz() * Vector::from_array(axes.map(|axis| f32::from(locked.contains(axis))))).length()
 }
 
 pub(super) fn set_gyroscopic(body: &mut RigidBody, on: bool) {

@@ -50,6 +50,6 @@ pub use prediction::{BodyState, BodyStates, Correction, Predicted, Predictor};
 #[cfg(feature = "rollback")]
 pub use snapshot::{History, Snapshot};
 #[cfg(feature = "tools")]
-pub use {doctor::LoopWatch, profiler::Profiler, trial::Game, trial::Trial};
+pub use {doctor::LoopWatch, profiler::Profiler, trial::Game, trial::Trial, trial::apply_fix};
 #[cfg(feature = "recording")]
 pub use {recorder::Recorder, replay::Divergence, replay::Replay};

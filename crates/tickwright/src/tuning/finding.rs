@@ -3,6 +3,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
+use super::Proof;
 use crate::Error;
 use crate::rule::Rule;
 
@@ -70,29 +71,36 @@ pub struct Finding {
     pub message: String,
     /// What to change.
     pub fix: String,
+    /// The fix as data, and what it did on a copy of the world. With `None`, the fix is advice that has not been proved.
+    pub proof: Option<Proof>,
 }
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{}]: {}\n  fix: {}", self.severity, self.rule, self.message, self.fix)
+        write!(f, "{}[{}]: {}\n  fix: {} ", self.severity, self.rule, self.message, self.fix)?;
+        match &self.proof {
+            Some(proof) => write!(f, "(proved: {proof})"),
+            None => f.write_str("(not proved)"),
+        }
     }
 }
 
-/// How long the doctor watches, and which rules it leaves out.
+/// How long the doctor watches, which rules it leaves out, and whether it proves its fixes.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Doctor {
     pub(crate) seconds: f64,
     pub(crate) silenced: Vec<Rule>,
+    pub(crate) proves: bool,
 }
 
 impl Default for Doctor {
     fn default() -> Self {
-        Self { seconds: 10.0, silenced: Vec::new() }
+        Self { seconds: 10.0, silenced: Vec::new(), proves: true }
     }
 }
 
-/// A rule gives no more findings than this: the worst ones.
+/// A rule gives this many findings, the worst ones, and beyond them only those that have a fix of their own.
 const MAX_FINDINGS_PER_RULE: usize = 5;
 
 impl Doctor {
@@ -107,21 +115,40 @@ impl Doctor {
         self
     }
 
+    /// Tries no fixes, which saves a run of the world for each.
+    pub fn without_proofs(self) -> Self {
+        Self { proves: false, ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         super::check_seconds(self.seconds)
     }
 
-    /// The findings to give, the gravest first.
-    pub(crate) fn select(&self, mut all: Vec<Finding>) -> Vec<Finding> {
+    /// The findings that are not silenced, the gravest first.
+    pub(crate) fn ranked(&self, mut all: Vec<Finding>) -> Vec<Finding> {
         all.retain(|finding| !self.silenced.contains(&finding.rule));
         all.sort_by(|a, b| {
             b.severity.cmp(&a.severity).then(a.rule.cmp(&b.rule)).then(b.value.total_cmp(&a.value))
         });
-        let mut shown = Vec::new();
+        all
+    }
+
+    /// Of ranked findings, those to give.
+    pub(crate) fn shorten(all: Vec<Finding>) -> Vec<Finding> {
+        let (mut shown, mut fixes) = (Vec::new(), Vec::new());
         for alike in all.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule)) {
-            shown.extend(alike.iter().take(MAX_FINDINGS_PER_RULE).cloned());
-            if let Some(last) = shown.last_mut().filter(|_| alike.len() > MAX_FINDINGS_PER_RULE) {
-                last.message += &format!(" ({} more like this)", alike.len() - MAX_FINDINGS_PER_RULE);
+            let mut left_out = 0;
+            for (place, finding) in alike.iter().enumerate() {
+                let own = || finding.proof.iter().flat_map(|proof| &proof.fixes);
+                if place < MAX_FINDINGS_PER_RULE || own().any(|fix| !fixes.contains(&fix)) {
+                    fixes.extend(own());
+                    shown.push(finding.clone());
+                } else {
+                    left_out += 1;
+                }
+            }
+            if let Some(last) = shown.last_mut().filter(|_| left_out > 0) {
+                last.message += &format!(" ({left_out} more like this)");
             }
         }
         shown

@@ -1,5 +1,6 @@
 use serde::Serialize;
 
+use super::Fix;
 use crate::{Error, Settings};
 
 /// The limits that the tuner must meet, and how far it may search.
@@ -12,6 +13,7 @@ pub struct Tuner {
     pub(crate) max_jitter: f32,
     pub(crate) min_hz: f64,
     pub(crate) keeps_hz: bool,
+    pub(crate) fixes_bodies: bool,
 }
 
 impl Default for Tuner {
@@ -23,6 +25,7 @@ impl Default for Tuner {
             max_jitter: 0.05,
             min_hz: 30.0,
             keeps_hz: false,
+            fixes_bodies: false,
         }
     }
 }
@@ -56,6 +59,12 @@ impl Tuner {
     /// Leaves the tick rate as it is, as a game whose logic counts ticks needs.
     pub fn keep_hz(self) -> Self {
         Self { keeps_hz: true, ..self }
+    }
+
+    /// Also tries the doctor's fixes for joints that stretch and bodies that shake, so that one joint does not set the
+    /// solver iterations of a whole world. The answer then holds only with its [`fixes`](Tuned::fixes).
+    pub fn fix_bodies(self) -> Self {
+        Self { fixes_bodies: true, ..self }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -113,6 +122,8 @@ pub struct Tuned {
     pub before: Candidate,
     /// The cheapest that were found to meet the limits, or `None` if none did.
     pub after: Option<Candidate>,
+    /// The bodies' settings that `after` was run with. There are none without [`Tuner::fix_bodies`].
+    pub fixes: Vec<Fix>,
     /// How many settings were run.
     pub tried: u32,
 }

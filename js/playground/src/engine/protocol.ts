@@ -96,6 +96,8 @@ export interface Finding {
   bodies: string[];
   message: string;
   fix: string;
+  /** What the fix did on a copy of the world, if it was proved. */
+  proof: { before: number; after: number; unit: string; cost: number } | null;
 }
 
 export interface Due {

@@ -26,7 +26,7 @@ export function Doctor({ playground, shown }: Props) {
       {watched.length > 0 && <p class="status waiting">Watching ten seconds…</p>}
       {clean.length > 0 && <p class="status clean">Nothing found under {named(clean)}.</p>}
       <ul tabIndex={found.size ? 0 : undefined} aria-label="Findings">
-        {gravestFirst.map(({ finding: { severity, rule, message, fix, bodies }, policies }) => (
+        {gravestFirst.map(({ finding: { severity, rule, message, fix, proof, bodies }, policies }) => (
           <li key={message} class={severity}>
             <h3>
               {rule}{" "}
@@ -38,7 +38,7 @@ export function Doctor({ playground, shown }: Props) {
               <Prose text={message} />
             </p>
             <p class="fix">
-              Fix: <Prose text={fix} />.{" "}
+              {proof ? "Proved fix" : "Fix, not proved"}: <Prose text={fix} />.{" "}
               {bodies.length > 0 && (
                 <button class="link" onClick={() => (playground.follow.value = bodies)}>
                   Follow

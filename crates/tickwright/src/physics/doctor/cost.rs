@@ -3,7 +3,7 @@
 use super::super::dim::kernel::pairs;
 use super::super::engine::{Engine, Handle};
 use super::super::{Party, Profiler};
-use super::{Finding, Report, RuleCheck, TrialRun};
+use super::{Finding, Readings, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 use crate::{Policy, Reason};
 
@@ -25,7 +25,7 @@ impl Cost {
 }
 
 impl RuleCheck for Cost {
-    fn after_tick(&mut self, run: &TrialRun, report: &Report) {
+    fn after_tick(&mut self, run: &TrialRun, report: &Report, _: &mut Readings) {
         self.profiler.add_in(&run.world.bodies, &run.world.colliders, report);
     }
 
@@ -56,6 +56,7 @@ impl RuleCheck for Cost {
         };
         let (rule, severity) = (Rule::CostlyCuts, Severity::Note);
         vec![Finding {
+            proof: None,
             rule,
             severity,
             bodies,

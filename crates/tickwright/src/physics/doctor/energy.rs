@@ -1,7 +1,7 @@
 //! `energy-gain`.
 
 use super::trial::{Energy, Gain};
-use super::{Finding, Report, RuleCheck, TrialRun};
+use super::{Finding, Readings, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
 impl RuleCheck for Energy {
@@ -9,7 +9,7 @@ impl RuleCheck for Energy {
         Energy::before_tick(self, run);
     }
 
-    fn after_tick(&mut self, run: &TrialRun, report: &Report) {
+    fn after_tick(&mut self, run: &TrialRun, report: &Report, _: &mut Readings) {
         Energy::after_tick(self, run, report);
     }
 
@@ -27,6 +27,7 @@ impl RuleCheck for Energy {
             ),
         };
         vec![Finding {
+            proof: None,
             rule: Rule::EnergyGain,
             severity: Severity::Warning,
             message: format!(

@@ -5,7 +5,7 @@ use super::super::world::collider_pose;
 use super::super::{Map, Party};
 use super::dim::rapier::prelude::*;
 use super::trial::length;
-use super::{Finding, Report, RuleCheck, TrialRun};
+use super::{Finding, Readings, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
 /// A body that is this many metres below the level, and falls this many in a second, is lost.
@@ -51,7 +51,7 @@ impl RuleCheck for Falls {
         self.above = centres.filter(|(_, centre)| centre.dot(self.down) < self.bottom).collect();
     }
 
-    fn after_tick(&mut self, run: &TrialRun, _: &Report) {
+    fn after_tick(&mut self, run: &TrialRun, _: &Report, _: &mut Readings) {
         let level = run.world.query_pipeline_with_filter(QueryFilter::only_fixed().exclude_sensors());
         for &(handle, from) in &self.above {
             let Some(body) = run.world.bodies.get(handle) else { continue };
@@ -87,6 +87,7 @@ impl RuleCheck for Falls {
                 ),
             };
             (depth > LOST && body.linvel().dot(self.down) > LOST * run.unit()).then(|| Finding {
+                proof: None,
                 rule: Rule::FellOutOfWorld,
                 severity: Severity::warning_if(through.is_some_and(|(_, solid)| solid)),
                 message: format!("`{name}` went {way}, and is {} below it and falling", length(depth)),

@@ -60,6 +60,7 @@ impl RuleCheck for Groups<'_> {
         let one_way = one_way.into_iter().map(|((asker, refuser), parties)| {
             let [a, b] = parties.map(|party| run.party_name(party));
             Finding {
+                proof: None,
                 rule: Rule::OneWayLayer,
                 severity: Severity::Warning,
                 message: format!("layer `{asker}` lists `{refuser}`, which does not list it back: `{a}` and `{b}` never collide"),
@@ -72,6 +73,7 @@ impl RuleCheck for Groups<'_> {
         });
         let unused = self.names.iter().enumerate().filter(|(index, _)| self.used >> index & 1 == 0).map(
             |(_, name)| Finding {
+                proof: None,
                 rule: Rule::UnusedLayer,
                 severity: Severity::Note,
                 message: format!("no collider was in layer `{name}`"),

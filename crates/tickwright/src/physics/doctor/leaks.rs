@@ -2,7 +2,7 @@
 
 use super::dim::rapier::prelude::*;
 use super::trial::{Leak, Leaks};
-use super::{Finding, Report, RuleCheck, TrialRun};
+use super::{Finding, Readings, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 use crate::{Ccd, Policy};
 
@@ -11,7 +11,7 @@ impl RuleCheck for Leaks {
         Leaks::before_tick(self, run);
     }
 
-    fn after_tick(&mut self, run: &TrialRun, _: &Report) {
+    fn after_tick(&mut self, run: &TrialRun, _: &Report, _: &mut Readings) {
         Leaks::after_tick(self, run);
     }
 
@@ -19,6 +19,7 @@ impl RuleCheck for Leaks {
         let finding = |(&body, &Leak { piece, tick, speed }): (&RigidBodyHandle, &Leak)| {
             let (name, piece) = (run.name(body), run.party_name(piece));
             Finding {
+                proof: None,
                 rule: Rule::ThroughTheLevel,
                 severity: Severity::Warning,
                 message: format!("`{name}` goes through `{piece}` at {speed:.1} m/s in tick {tick}"),

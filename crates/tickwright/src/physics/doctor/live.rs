@@ -117,6 +117,7 @@ impl LoopWatch {
     /// What it has seen so far, without the rules that `doctor` silences.
     pub fn findings(&self, doctor: &Doctor) -> Vec<Finding> {
         let warning = |rule, bodies, value, limit, unit, message, fix: &str| Finding {
+            proof: None,
             rule,
             severity: Severity::Warning,
             bodies,
@@ -179,6 +180,6 @@ impl LoopWatch {
                 fix,
             ));
         }
-        doctor.select(found)
+        Doctor::shorten(doctor.ranked(found))
     }
 }

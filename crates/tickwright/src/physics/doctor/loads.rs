@@ -3,7 +3,7 @@
 use super::super::{Map, Overlap};
 use super::dim::rapier::prelude::*;
 use super::trial::{Stretches, length, size};
-use super::{Finding, Overlaps, Report, RuleCheck, TrialRun};
+use super::{Finding, Gauge, Overlaps, Readings, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
 const RATIO: f32 = 10.0;
@@ -11,8 +11,10 @@ const RATIO: f32 = 10.0;
 const RISKY_RATIO: f32 = 100.0;
 /// In metres. A large body's joint may open by a hundredth of its size.
 const STRETCH: f32 = 0.01;
-/// For how many seconds in all a joint must be open, or one body lie on another.
+/// For how many seconds in all a joint must be open.
 const MIN_SECONDS: f32 = 0.1;
+/// A load that bears for fewer seconds is only passing, unless its support gives way.
+const LASTING: f32 = 1.0;
 /// Seconds between two looks at overlap.
 const SAMPLE: f64 = 0.25;
 /// Under this many metres a second, a body is at rest.
@@ -67,11 +69,11 @@ impl Loads {
         let sunk = self.sunk().flat_map(|(overlap, _)| [overlap.a.body, overlap.b.body]).flatten();
         let strained: Map<_, _> =
             sunk.chain(self.open().flat_map(|open| open.0)).map(|body| (body, ())).collect();
-        let lasting = self.uneven.iter().filter(|(_, uneven)| uneven.1 > MIN_SECONDS / 3.0);
-        lasting.map(move |(pair, &([heavy, light], _, jointed))| {
+        self.uneven.iter().filter_map(move |(pair, &([heavy, light], seconds, jointed))| {
             let ([a, b], ratio) = (pair.map(|body| run.name(body)), heavy / light);
             let gave = strained.contains_key(&pair[1]);
-            Finding {
+            (gave || seconds > LASTING).then(|| Finding {
+                proof: None,
                 rule: Rule::MassRatio,
                 severity: Severity::warning_if(gave || ratio > RISKY_RATIO && !jointed),
                 message: format!(
@@ -79,19 +81,22 @@ impl Loads {
                     if jointed { "is jointed to" } else { "rests on" },
                     if gave { ", and it gives way" } else { "" }
                 ),
-fix: format!("raise the mass of `{b}` to {:.3} or more, or {}", heavy / RATIO,
- if jointed { format!("raise the min_steps of `{a}`") } else { format!("make `{a}` lighter") }),
+                fix: if jointed {
+                    format!("raise the min_steps of `{a}`")
+                } else {
+                    format!("raise the mass of `{b}` to {:.3} or more, or make `{a}` lighter", heavy / RATIO)
+                },
                 bodies: vec![a, b],
                 value: ratio,
                 limit: RATIO,
                 unit: "to 1",
-            }
+            })
         })
     }
 }
 
 impl RuleCheck for Loads {
-    fn after_tick(&mut self, run: &TrialRun, _: &Report) {
+    fn after_tick(&mut self, run: &TrialRun, _: &Report, readings: &mut Readings) {
         let (bodies, resting) = (&run.world.bodies, RESTING * run.unit());
         let down = run.world.gravity.normalize_or_zero();
         for touch in run.ticker.touches() {
@@ -108,6 +113,7 @@ impl RuleCheck for Loads {
                 if bodies[a].mass() > bodies[b].mass() { [a, b] } else { [b, a] },
                 true,
             );
+            [a, b].into_iter().for_each(|body| readings.note(Gauge::Stretch, body, gap));
             if gap > STRETCH {
                 let moving = [a, b].into_iter().map(|body| &bodies[body]).filter(|body| body.is_dynamic());
                 let smallest = moving.map(|body| size(&run.world, body)).fold(f32::MAX, f32::min);
@@ -121,6 +127,7 @@ impl RuleCheck for Loads {
             return;
         }
         for overlap in self.overlaps.measure(run) {
+            readings.note_overlap(run, &overlap);
             let still = [overlap.a, overlap.b]
                 .iter()
                 .filter_map(|&side| run.dynamic(side))
@@ -139,6 +146,7 @@ impl RuleCheck for Loads {
     fn findings(&self, run: &TrialRun) -> Vec<Finding> {
         let iterations = run.world.integration_parameters.num_solver_iterations;
         let warning = |rule, [a, b]: [String; 2], value, limit, seen: &str, fix| Finding {
+            proof: None,
             rule,
             severity: Severity::Warning,
             message: format!(
@@ -154,7 +162,7 @@ impl RuleCheck for Loads {
         };
         let names = |overlap: &Overlap| [overlap.a, overlap.b].map(|party| run.party_name(party));
         let stiffen = format!(
-            "even out the masses, give one of them a min_steps of 8, or raise solver_iterations from {iterations}"
+            "raise the min_steps of one of them, raise solver_iterations from {iterations}, or even out the masses"
         );
         let mut found = Vec::new();
         for overlap in &self.at_start {

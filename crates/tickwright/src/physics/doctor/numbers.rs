@@ -3,7 +3,7 @@
 use super::super::Map;
 use super::dim::{self, rapier::prelude::*};
 use super::trial::{length, size};
-use super::{Finding, Report, RuleCheck, TrialRun};
+use super::{Finding, Readings, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
 /// The sizes in metres, of the middle one of the dynamic bodies, that Rapier's tolerances suit.
@@ -38,7 +38,7 @@ impl RuleCheck for Numbers {
         }
     }
 
-    fn after_tick(&mut self, run: &TrialRun, report: &Report) {
+    fn after_tick(&mut self, run: &TrialRun, report: &Report, _: &mut Readings) {
         for &body in report.not_finite() {
             let has_motion = run.world.bodies.get(body).is_some_and(RigidBody::is_enabled);
             self.broken.entry(body).or_insert((if has_motion { "collider" } else { "motion" }, run.ticks));
@@ -54,6 +54,7 @@ impl RuleCheck for Numbers {
                 "the world's gravity"
             };
             Finding {
+                proof: None,
                 rule: Rule::NotFinite,
                 severity: Severity::Error,
                 message: format!("the {part} of `{name}` is not finite after {tick} ticks"),
@@ -78,6 +79,7 @@ fn massless(run: &TrialRun) -> impl Iterator<Item = Finding> {
         run.ticks > 0 && body.is_dynamic() && body.is_enabled() && body.mass() == 0.0 && is_free
     };
     run.world.bodies.iter().filter(is_massless).map(|(body, _)| Finding {
+        proof: None,
         rule: Rule::NoMass,
         severity: Severity::Warning,
         message: format!(
@@ -109,6 +111,7 @@ fn scale(run: &TrialRun) -> Option<Finding> {
     };
     let unit = if metres > limit { size.round() } else { size * 10.0 };
     (metres != limit).then(|| Finding {
+        proof: None,
         rule: Rule::Scale,
         severity: Severity::warning_if(!plausible),
         message: format!(

@@ -1,11 +1,11 @@
 //! `jitter` and `never-sleeps`.
 
 use super::trial::Shaking;
-use super::{Finding, Report, RuleCheck, TrialRun};
+use super::{Finding, Gauge, Readings, Report, RuleCheck, TrialRun};
 use crate::tuning::{Rule, Severity};
 
 /// In metres a second: about a millimetre a tick.
-const JITTER: f32 = 0.05;
+pub(super) const JITTER: f32 = 0.05;
 /// Seconds that a body may stay awake in its place, beyond its own time to fall asleep.
 const EXTRA_AWAKE_SECONDS: f32 = 2.0;
 
@@ -13,8 +13,11 @@ const EXTRA_AWAKE_SECONDS: f32 = 2.0;
 pub(super) struct Rest(Shaking);
 
 impl RuleCheck for Rest {
-    fn after_tick(&mut self, run: &TrialRun, _: &Report) {
+    fn after_tick(&mut self, run: &TrialRun, _: &Report, readings: &mut Readings) {
         self.0.after_tick(run);
+        for (&body, track) in self.0.0.iter().filter(|(_, track)| track.jitter > 0.0) {
+            readings.note(Gauge::Shaking, body, track.jitter);
+        }
     }
 
     fn findings(&self, run: &TrialRun) -> Vec<Finding> {
@@ -29,6 +32,7 @@ impl RuleCheck for Rest {
                     .iter()
                     .any(|&collider| run.world.colliders[collider].restitution() > 0.5);
                 found.push(Finding {
+                    proof: None,
                     rule: Rule::Jitter,
                     severity: Severity::Warning,
                     message: format!("`{name}` shakes in its place at {:.2} m/s, over the limit of {JITTER}", track.jitter),
@@ -47,6 +51,7 @@ impl RuleCheck for Rest {
             if track.seen == run.ticks && track.restless > limit {
                 let (name, chosen) = (run.name(handle), body.activation().normalized_linear_threshold < 0.0);
                 found.push(Finding {
+                    proof: None,
                     rule: Rule::NeverSleeps,
                     severity: Severity::warning_if(!chosen && track.jitter > JITTER),
                     message: format!(

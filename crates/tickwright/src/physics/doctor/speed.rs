@@ -3,7 +3,7 @@
 use super::super::{Map, Overlap, Party};
 use super::dim::rapier::prelude::*;
 use super::trial::{Hazard, Hazards, length, size};
-use super::{Finding, Overlaps, Report, RuleCheck, TrialRun};
+use super::{Finding, Gauge, Overlaps, Readings, Report, RuleCheck, TrialRun};
 use crate::Policy;
 use crate::reason::{Reason, Reasons};
 use crate::tuning::{Rule, Severity};
@@ -41,6 +41,7 @@ impl Speed {
     fn needless(&self, run: &TrialRun) -> Vec<Finding> {
         let policy = run.ticker.settings().policy;
         let note = |bodies, value, limit, unit, message, fix: &str| Finding {
+            proof: None,
             rule: Rule::NeedlessCcd,
             severity: Severity::Note,
             bodies,
@@ -101,6 +102,7 @@ impl Speed {
             _ => self.reasons.iter().filter_map(cure).collect::<Vec<_>>().join(", and "),
         };
         (self.capped > 0).then(|| Finding {
+            proof: None,
             rule: Rule::StepCapReached,
             severity: Severity::warning_if(harm.is_some()),
             message: format!(
@@ -125,7 +127,12 @@ impl RuleCheck for Speed {
         }
     }
 
-    fn after_tick(&mut self, run: &TrialRun, report: &Report) {
+    fn after_tick(&mut self, run: &TrialRun, report: &Report, readings: &mut Readings) {
+        for (pair, hazard) in &self.hazards.worst {
+            pair.iter()
+                .flatten()
+                .for_each(|&body| readings.note(Gauge::UnguardedTravel, body, hazard.travel));
+        }
         self.loaded = self.loaded
             || !run.world.impulse_joints.is_empty()
             || run.ticker.touches().any(|touch| run.dynamic(touch.a).and(run.dynamic(touch.b)).is_some());
@@ -139,6 +146,7 @@ impl RuleCheck for Speed {
         if self.capped <= MAX_MEASURED_TICKS {
             let both = self.overlaps.deepest(run).into_iter().chain(self.deepest_capped);
             self.deepest_capped = both.max_by(|a, b| a.depth.total_cmp(&b.depth));
+            self.deepest_capped.iter().for_each(|overlap| readings.note_overlap(run, overlap));
         }
     }
 
@@ -157,6 +165,7 @@ fn tunnelling(run: &TrialRun, hazard: &Hazard) -> Finding {
         None => "set policy to local".into(),
     };
     Finding {
+        proof: None,
         rule: Rule::Tunnelling,
         severity: Severity::warning_if(passes || opted_out.is_none()),
         message: format!(

@@ -79,11 +79,9 @@ fn centre(body: &RigidBody) -> Vector {
 /// A hook that changes contacts may be there to let bodies through, as at a one-way platform.
 fn is_wall_to(run: &TrialRun, body: &RigidBody, piece: ColliderHandle) -> bool {
     let (world, hooks) = (run.view(), run.game.hooks());
-    let is_hooked = |one: ColliderHandle| {
-        hooks.is_some() && world.colliders[one].active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
+    let stops = |&own: &ColliderHandle| {
+        collide(world, hooks, [own, piece]) && !run.is_hooked(own) && !run.is_hooked(piece)
     };
-    let stops =
-        |&own: &ColliderHandle| collide(world, hooks, [own, piece]) && !is_hooked(own) && !is_hooked(piece);
     world.body_of(&world.colliders[piece]).is_none_or(|wall| !wall.is_moving())
         && body.colliders().iter().any(stops)
 }

@@ -1,6 +1,6 @@
 //! Overlap and stretch, in metres. What a world starts with was put there by its author, and is measured separately.
 
-use super::super::dim::rapier::prelude::*;
+use super::super::dim::{self, rapier::prelude::*};
 use super::super::overlap::visit_overlaps;
 use super::super::{Map, Overlap};
 use super::TrialRun;
@@ -26,7 +26,7 @@ impl Overlaps {
         let mut all = Vec::new();
         visit_overlaps(run.view(), run.game.hooks(), |mut overlap| {
             overlap.depth /= run.unit();
-            all.push(overlap);
+            all.extend((!is_let_through(run, &overlap)).then_some(overlap));
         });
         let started = std::mem::take(&mut self.from_start);
         all.retain(|overlap| {
@@ -42,6 +42,13 @@ impl Overlaps {
     }
 }
 
+/// Whether the game's hook has dropped a pair's contacts, as for a body that jumps up through a platform.
+fn is_let_through(run: &TrialRun, overlap: &Overlap) -> bool {
+    let [a, b] = key(overlap);
+    (run.is_hooked(a) || run.is_hooked(b))
+        && !run.world.narrow_phase.contact_pair(a, b).is_some_and(ContactPair::has_any_active_contact)
+}
+
 fn key(overlap: &Overlap) -> [ColliderHandle; 2] {
     [overlap.a.collider, overlap.b.collider]
 }
@@ -51,12 +58,27 @@ const CLOSING: f32 = 1.0;
 
 pub(crate) struct Stretches {
     pub(crate) from_start: Map<ImpulseJointHandle, ()>,
+    bent_from_start: Map<ImpulseJointHandle, ()>,
 }
 
 impl Stretches {
     pub(crate) fn new(run: &TrialRun) -> Self {
         let apart = run.world.impulse_joints.iter().filter(|(_, joint)| stretch(run, joint) > 0.005);
-        Self { from_start: apart.map(|(handle, _)| (handle, ())).collect() }
+        let bent = run.world.impulse_joints.iter().filter(|(_, joint)| bend(run, joint) > 0.5);
+        Self {
+            from_start: apart.map(|(handle, _)| (handle, ())).collect(),
+            bent_from_start: bent.map(|(handle, _)| (handle, ())).collect(),
+        }
+    }
+
+    /// In degrees.
+    pub(crate) fn bends<'a>(
+        &'a self,
+        run: &'a TrialRun,
+    ) -> impl Iterator<Item = ([RigidBodyHandle; 2], f32)> + 'a {
+        (run.world.impulse_joints.iter())
+            .filter(|(handle, _)| run.seconds() > CLOSING || !self.bent_from_start.contains_key(handle))
+            .map(|(_, joint)| ([joint.body1(), joint.body2()], bend(run, joint)))
     }
 
     pub(crate) fn measure<'a>(
@@ -73,15 +95,24 @@ impl Stretches {
     }
 }
 
-/// How far a joint's anchors are from where its locks and limits allow. One that was made soft has no stretch.
-fn stretch(run: &TrialRun, joint: &ImpulseJoint) -> f32 {
-    let data = &joint.data;
+/// The bodies of a joint that is meant to hold. One that was made soft is not.
+fn held_bodies<'a>(run: &'a TrialRun, joint: &ImpulseJoint) -> Option<[&'a RigidBody; 2]> {
     let [a, b] = [joint.body1(), joint.body2()].map(|body| &run.world.bodies[body]);
-    let soft = data.softness.natural_frequency < GenericJoint::default().softness.natural_frequency;
-    if soft || !(data.is_enabled() && a.is_enabled() && b.is_enabled() && (a.is_dynamic() || b.is_dynamic()))
-    {
-        return 0.0;
-    }
+    let soft = joint.data.softness.natural_frequency < GenericJoint::default().softness.natural_frequency;
+    let is_live = joint.data.is_enabled() && a.is_enabled() && b.is_enabled();
+    (!soft && is_live && (a.is_dynamic() || b.is_dynamic())).then_some([a, b])
+}
+
+/// By how many degrees a joint is turned about the axes that it locks.
+fn bend(run: &TrialRun, joint: &ImpulseJoint) -> f32 {
+    let (data, Some([a, b])) = (&joint.data, held_bodies(run, joint)) else { return 0.0 };
+    let turn = (a.position() * data.local_frame1).inv_mul(&(b.position() * data.local_frame2)).rotation;
+    dim::locked_turn(turn, data.locked_axes).to_degrees()
+}
+
+/// How far a joint's anchors are from where its locks and limits allow.
+fn stretch(run: &TrialRun, joint: &ImpulseJoint) -> f32 {
+    let (data, Some([a, b])) = (&joint.data, held_bodies(run, joint)) else { return 0.0 };
     let offset =
         (a.position() * data.local_frame1).inverse_transform_point(b.position() * data.local_anchor2());
     let (mut squared, mut coupled, mut reach) = (0.0, 0.0, None);

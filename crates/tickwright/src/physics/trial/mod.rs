@@ -2,6 +2,7 @@
 
 mod audit;
 mod energy;
+mod fixes;
 mod hazards;
 mod leaks;
 mod measurements;
@@ -18,9 +19,12 @@ mod tuner;
 use super::dim::rapier::prelude::*;
 use super::world::View;
 use super::{AsWorld, Party, Report, Tick, Ticker, tuning};
+use crate::tuning::Fix;
 use crate::{Error, Settings};
 
+pub(super) use crate::tuning::length;
 pub(super) use energy::{Energy, Gain};
+pub use fixes::apply_fix;
 pub(super) use hazards::{Hazard, Hazards};
 pub(super) use leaks::{Leak, Leaks};
 pub(super) use measurements::{Overlaps, Stretches, is_finite, size};
@@ -129,6 +133,18 @@ impl Trial {
         &self.world
     }
 
+    /// A copy for a check within a check.
+    fn without_progress(&self) -> Self {
+        let (world, game) = (copy!(self.world, self.world.integration_parameters), self.game.copy());
+        Self {
+            world,
+            ticker: self.ticker.clone(),
+            game,
+            layer_names: self.layer_names.clone(),
+            progress: Box::new(|_| {}),
+        }
+    }
+
     pub(super) fn report_progress(&self, done: usize, of: usize) {
         (self.progress)(done as f32 / of.max(1) as f32);
     }
@@ -139,7 +155,7 @@ impl Trial {
         let mut ticker = self.ticker.clone();
         ticker.set_settings(Settings { events: true, ..ticker.settings().clone() });
         let dt = ticker.dt(&mut world);
-        TrialRun { world, ticker, game: self.game.copy(), dt, ticks: 0 }
+        TrialRun { world, ticker, game: self.game.copy(), dt, ticks: 0, pending: Vec::new() }
     }
 }
 
@@ -151,6 +167,8 @@ pub(super) struct TrialRun {
     pub(super) dt: f32,
     /// How many ticks this run has had.
     pub(super) ticks: u64,
+    /// Fixes that are yet to be made.
+    pending: Vec<Fix>,
 }
 
 impl TrialRun {
@@ -162,9 +180,16 @@ impl TrialRun {
         Ok(self)
     }
 
+    pub(super) fn with_fixes(self, fixes: Vec<Fix>) -> Self {
+        let mut run = Self { pending: fixes, ..self };
+        run.apply_pending_fixes();
+        run
+    }
+
     /// Lets the game do its part for the next tick.
     pub(super) fn play(&mut self) {
         self.game.on_tick(&mut self.ticker.next_tick(&mut self.world));
+        self.apply_pending_fixes();
     }
 
     pub(super) fn step(&mut self) -> Report {
@@ -178,6 +203,17 @@ impl TrialRun {
     pub(super) fn tick(&mut self) -> Report {
         self.play();
         self.step()
+    }
+
+    /// A tick's counted work, in steps of one body at Rapier's usual solver iterations.
+    pub(super) fn work(&self, report: &Report) -> f64 {
+        let iterations = |parameters: &IntegrationParameters| {
+            (parameters.num_solver_iterations as u32 + tuner::OVERHEAD) as f64
+        };
+        let own = tuning::parameters(&self.world.integration_parameters, self.ticker.settings());
+        let data = report.data();
+        (data.awake.max(1) as f64 + f64::from(data.work)) * iterations(&own)
+            / iterations(&IntegrationParameters::default())
     }
 
     pub(super) fn ticks_in(&self, seconds: f64) -> u64 {
@@ -205,6 +241,22 @@ impl TrialRun {
             .filter(|(_, body)| body.is_dynamic() && body.is_enabled() && !body.is_sleeping())
     }
 
+    /// Whether no joint, contact or torque acts on a body.
+    pub(super) fn turns_freely(&self, handle: RigidBodyHandle) -> bool {
+        let (world, body) = (&self.world, &self.world.bodies[handle]);
+        let mut pairs = body.colliders().iter().flat_map(|&own| world.narrow_phase.contact_pairs_with(own));
+        super::dim::spin_rate(body.user_torque()) == 0.0
+            && world.impulse_joints.attached_joints(handle).next().is_none()
+            && world.multibody_joints.rigid_body_link(handle).is_none()
+            && !pairs.any(ContactPair::has_any_active_contact)
+    }
+
+    /// Whether the game's hook may change a collider's contacts, as at a one-way platform.
+    pub(super) fn is_hooked(&self, collider: ColliderHandle) -> bool {
+        self.game.hooks().is_some()
+            && self.world.colliders[collider].active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
+    }
+
     /// A party's body, if forces move it.
     pub(super) fn dynamic(&self, party: Party) -> Option<(RigidBodyHandle, &RigidBody)> {
         let handle = party.body?;
@@ -224,15 +276,6 @@ impl TrialRun {
 
 pub(super) fn plain_name(body: RigidBodyHandle) -> String {
     format!("body{}", body.into_raw_parts().0)
-}
-
-/// A length in metres, for a person.
-pub(super) fn length(metres: f32) -> String {
-    match metres {
-        1.0.. => format!("{metres:.1} m"),
-        0.01.. => format!("{:.1} cm", metres * 100.0),
-        _ => format!("{:.1} mm", metres * 1000.0),
-    }
 }
 
 /// A vector as the root's types hold it.

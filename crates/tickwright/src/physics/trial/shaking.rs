@@ -1,7 +1,7 @@
 //! Follows one point of each awake body, to distinguish shaking from moving and from lying still.
 
 use super::super::Map;
-use super::super::dim::rapier::prelude::*;
+use super::super::dim::{self, rapier::prelude::*};
 use super::{TrialRun, size};
 
 /// Shaking is measured over windows of this many seconds, and must last for three of them.
@@ -57,7 +57,9 @@ impl Shaking {
                 };
             }
             let stride = point - track.last;
-            track.turns += u32::from(stride.dot(track.stride) < 0.0);
+            // A point on a wheel that turns far in a tick seems to turn back.
+            let is_spinning = dim::spin_rate(body.angvel()) * run.dt > 1.0;
+            track.turns += u32::from(stride.dot(track.stride) < 0.0 && !is_spinning);
             track.path += stride.length();
             (track.last, track.stride, track.seen) = (point, stride, run.ticks);
             track.restless += run.dt;

@@ -1,7 +1,7 @@
 //! The stress test's small fast balls, thrown at the thinnest colliders.
 
 use super::super::Party;
-use super::super::dim::{parry, rapier::prelude::*};
+use super::super::dim::{self, parry, rapier::prelude::*};
 use super::super::engine::collide;
 use super::super::tuning::thickness;
 use super::super::world::{collider_pose, is_live};
@@ -65,7 +65,8 @@ pub(super) fn check(trial: &Trial, test: &StressTest, random: &mut fastrand::Rng
     }
 }
 
-/// A half-space has no far side. Rapier's own step panics when a ball moves on voxels, which any ricochet may reach.
+/// A half-space has no far side, and a hook may mean to let a shot through. Rapier's own step panics when a ball moves on
+/// voxels, which any ricochet may reach.
 fn targets(run: &TrialRun) -> Vec<ColliderHandle> {
     let world = run.view();
     if run.ticker.settings().policy == Policy::Plain
@@ -75,7 +76,9 @@ fn targets(run: &TrialRun) -> Vec<ColliderHandle> {
     }
     let mut all: Vec<_> = (world.colliders.iter())
         .filter(|(_, collider)| !collider.is_sensor() && is_live(collider, world.body_of(collider)))
-        .filter(|(_, collider)| collider.shape().shape_type() != ShapeType::HalfSpace)
+        .filter(|&(handle, collider)| {
+            collider.shape().shape_type() != ShapeType::HalfSpace && !run.is_hooked(handle)
+        })
         .map(|(handle, collider)| (handle, thickness(collider, world.parameters)))
         .collect();
     all.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -96,7 +99,11 @@ fn aim(run: &TrialRun, target: ColliderHandle, speed: f32, random: &mut fastrand
     let through = bounds.center() + bounds.half_extents() * random_vector(random) * 0.5;
     let reach = bounds.extents().length() + radius;
     let ray = Ray::new(through - direction * reach, direction);
-    let hit = pose * ray.point_at(collider.shape().cast_local_ray(&ray, 2.0 * reach, true)?);
+    let found = collider.shape().cast_local_ray_and_get_normal(&ray, 2.0 * reach, true)?;
+    if dim::is_open_side(collider.shape(), &found, found.normal) {
+        return None;
+    }
+    let hit = pose * ray.point_at(found.time_of_impact);
     let direction = pose.rotation * direction;
     // Beside a neighbour, only a start that is close to the target is clear.
     let run_up = speed * run.dt * 0.5 * random.f32() * random.f32();

@@ -3,14 +3,14 @@
 use super::super::Report;
 use super::super::dim::rapier::prelude::*;
 use super::{Hazards, Overlaps, Shaking, Stretches, Trial, TrialRun, is_finite};
-use crate::tuning::{Candidate, Tuned, Tuner};
+use crate::tuning::{Candidate, Doctor, Fix, Rule, Setting, Tuned, Tuner};
 use crate::{Error, Policy, Reason};
 use tickwright_kernel::clock::rate_of;
 
 const RATES: [f64; 4] = [30.0, 60.0, 120.0, 240.0];
 const ITERATIONS: [u32; 6] = [1, 2, 4, 8, 16, 32];
 /// What the rest of a step is taken to cost, in solver iterations.
-const OVERHEAD: u32 = 4;
+pub(super) const OVERHEAD: u32 = 4;
 /// A `world_budget` that bounds nothing.
 const UNLIMITED_BUDGET: u32 = 1_000_000;
 /// A body that ends within this many metres of its start stood. Cheaper settings must not make it fall.
@@ -21,7 +21,10 @@ struct Search<'a> {
     tuner: &'a Tuner,
     /// The bodies that stand under the settings as they were.
     standing: Vec<RigidBodyHandle>,
+    /// What runs are made with.
+    fixes: Vec<Fix>,
     best: Option<Candidate>,
+    fixes_of_best: Vec<Fix>,
     tried: u32,
 }
 
@@ -49,7 +52,15 @@ impl Trial {
             world_budget: Some(settings.world_budget),
             ..Candidate::default()
         };
-        let mut search = Search { trial: self, tuner, standing: Vec::new(), best: None, tried: 0 };
+        let mut search = Search {
+            trial: self,
+            tuner,
+            standing: Vec::new(),
+            fixes: Vec::new(),
+            best: None,
+            fixes_of_best: Vec::new(),
+            tried: 0,
+        };
         let Outcome { candidate: before, standing, .. } = search.run(own, true)?;
         search.standing = standing;
         search.best = Some(before)
@@ -65,14 +76,38 @@ impl Trial {
         let cost = |&(hz, iterations): &(f64, u32)| hz * f64::from(iterations + OVERHEAD);
         grid.sort_by(|a, b| cost(a).total_cmp(&cost(b)).then(a.1.cmp(&b.1)));
         grid.dedup();
-        for (done, &(hz, solver_iterations)) in grid.iter().enumerate() {
-            search.refine(Candidate { hz, solver_iterations, ..own })?;
-            self.report_progress(done + 1, grid.len());
+        let is_loose = before.stretch > tuner.max_stretch || before.jitter > tuner.max_jitter;
+        let mut rounds = vec![Vec::new()];
+        if tuner.fixes_bodies && is_loose {
+            rounds.insert(0, self.stiffening_fixes(tuner.seconds)?);
+            rounds.dedup();
         }
+        for (round, fixes) in rounds.iter().enumerate() {
+            search.fixes.clone_from(fixes);
+            for (done, &(hz, solver_iterations)) in grid.iter().enumerate() {
+                search.refine(Candidate { hz, solver_iterations, ..own })?;
+                self.report_progress(round * grid.len() + done + 1, rounds.len() * grid.len());
+            }
+        }
+        search.fixes.clone_from(&search.fixes_of_best);
         if let Some(best) = search.best.filter(|_| settings.policy == Policy::Local) {
             search.run(Candidate { budget: (best.budget / 4).max(1), ..best }, false)?;
         }
-        Ok(Tuned { before, after: search.best, tried: search.tried })
+        Ok(Tuned { before, after: search.best, fixes: search.fixes_of_best, tried: search.tried })
+    }
+
+    /// The doctor's proved `min_steps`. The tuner changes nothing that players would feel, such as a mass.
+    fn stiffening_fixes(&self, seconds: f64) -> Result<Vec<Fix>, Error> {
+        let others = Rule::all().filter(|rule| !matches!(rule, Rule::JointStretch | Rule::Jitter));
+        let findings = self
+            .without_progress()
+            .doctor(&others.fold(Doctor::default().seconds(seconds), Doctor::silence))?;
+        let mut fixes: Vec<_> =
+            findings.into_iter().flat_map(|finding| finding.proof).flat_map(|proof| proof.fixes).collect();
+        fixes.retain(|fix| matches!(fix.setting, Setting::MinSteps(_)));
+        fixes.sort_by_key(|fix| fix.handle);
+        fixes.dedup();
+        Ok(fixes)
     }
 }
 
@@ -103,7 +138,7 @@ impl Search<'_> {
 
     fn run(&mut self, settings: Candidate, to_the_end: bool) -> Result<Outcome, Error> {
         self.tried += 1;
-        let mut run = self.trial.start_run();
+        let mut run = self.trial.start_run().with_fixes(self.fixes.clone());
         run.ticker.set_settings(settings.apply_to(run.ticker.settings())?);
         run.dt = run.ticker.dt(&mut run.world);
         let (mut overlaps, stretches) = (Overlaps::new(&self.trial.start_run()), Stretches::new(&run));
@@ -141,7 +176,7 @@ impl Search<'_> {
                 .is_some_and(|body| body.translation().distance(start) < metres * run.unit())
         };
         if !to_the_end && self.standing.iter().all(|&body| within(body, 2.0 * MAX_STANDING_DRIFT)) {
-            self.best = Some(result);
+            (self.best, self.fixes_of_best) = (Some(result), self.fixes.clone());
         }
         let standing = self
             .trial

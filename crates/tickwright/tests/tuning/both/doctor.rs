@@ -5,7 +5,7 @@ use tickwright::tuning::{Doctor, Finding, Rule, Severity};
 use super::*;
 
 fn findings(trial: Trial) -> Vec<Finding> {
-    trial.doctor(&Doctor::default()).unwrap()
+    trial.doctor(&Doctor::default().without_proofs()).unwrap()
 }
 
 #[track_caller]
@@ -104,7 +104,7 @@ fn sinking_stack() {
 fn joint_stretch() {
     let faulty = || Bench::chain(&[1.0, 1.0, 100.0]);
     let cured = || faulty().with_body(3, BodySettings::default().min_steps(8));
-    assert!(trips(faulty(), Rule::JointStretch, Severity::Warning, "body1").fix.contains("min_steps of 8"));
+    assert!(trips(faulty(), Rule::JointStretch, Severity::Warning, "body1").fix.contains("min_steps"));
     let sag = |bench: Bench| -1.5 - bench.run(40).body(3).translation().y;
     assert!(sag(faulty()) > 0.02 && sag(cured()) < 0.005);
     spared(cured(), Rule::JointStretch);

@@ -1,5 +1,7 @@
 mod doctor;
+mod false_alarms;
 mod live;
+mod proofs;
 mod settings;
 mod stress;
 mod tuner;
