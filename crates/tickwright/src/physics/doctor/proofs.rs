@@ -141,13 +141,23 @@ impl Search<'_> {
     }
 
     /// The cures that count for a symptom are those that were made for any of its bodies, or else for the whole world.
+    /// They must be of a kind that suits it: a shot that is made to hit a wall is no longer at the cap, but is not cured.
     fn proof(&self, symptom: &Symptom, first: &Watch, mended: &Watch) -> Option<Proof> {
         let is_near = |cure: &&Cure| {
             self.symptoms[cure.symptom].as_ref().is_some_and(|own| shares_bodies(own, symptom) > 0)
         };
-        let mut cures: Vec<_> = self.cures.iter().filter(is_near).collect();
+        let own = symptom.candidates(first).concat();
+        let is_apt = |cure: &&Cure| {
+            cure.fixes.iter().any(|fix| own.iter().any(|own| own.setting.key() == fix.setting.key()))
+        };
+        let mut cures: Vec<_> = self.cures.iter().filter(is_apt).filter(is_near).collect();
         if cures.is_empty() {
-            cures.extend(self.cures.iter().filter(|cure| cure.fixes.iter().any(|fix| fix.body.is_none())));
+            cures.extend(
+                self.cures
+                    .iter()
+                    .filter(is_apt)
+                    .filter(|cure| cure.fixes.iter().any(|fix| fix.body.is_none())),
+            );
         }
         let is_used = |fix: &&Fix| cures.iter().flat_map(|cure| &cure.fixes).any(|other| other.is_like(fix));
         (!cures.is_empty() && mended.is_cured_of(symptom)).then(|| Proof {

@@ -87,6 +87,13 @@ fn a_raised_cap_that_still_holds_a_body_is_no_cure() {
 }
 
 #[test]
+fn a_fix_is_not_credited_with_what_it_only_hides() {
+    let found = Bench::range(900.0).with_body(0, BodySettings::default().ccd(Ccd::Off)).warnings();
+    let capped = found.iter().find(|found| found.rule == Rule::SpeedCap).unwrap();
+    assert!(capped.fix.contains("max_speed"), "{capped}");
+}
+
+#[test]
 fn a_ball_that_stops_by_drag_on_level_ground_may_sleep() {
     let mut bench = Bench::floor();
     bench.add(at(0.0, 0.5).linvel(v(0.1, 0.0)).linear_damping(0.4), ColliderBuilder::ball(0.5));
