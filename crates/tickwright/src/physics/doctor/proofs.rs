@@ -4,7 +4,7 @@ use super::remedies::Symptom;
 use super::{Finding, Trial, Watch};
 use crate::tuning::{Doctor, Fix, Proof, Severity};
 
-/// The most work for all the trials of one examination, in steps of one body. It is some ten seconds of computing.
+/// The most work for all the trials of one examination, in steps of one body.
 const BUDGET: f64 = 4e6;
 
 /// How many candidates past the first that cures are tried for a margin.
