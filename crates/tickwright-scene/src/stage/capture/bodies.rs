@@ -78,14 +78,14 @@ pub(super) fn describe(
     let can_sleep = activation.normalized_linear_threshold >= 0.0;
     let sleeps_as_usual = activation.normalized_linear_threshold == fresh.normalized_linear_threshold
         && activation.time_until_sleep == fresh.time_until_sleep;
-    let has_spin_cap = own.max_spin.or(super::settings::max_spin(ticker)).is_some();
+    let has_spin_cap = || own.max_spin.is_some() || super::settings::max_spin(ticker).is_some();
     for (lost, kind) in [
         (live.is_ccd_enabled() || live.soft_ccd_prediction() > 0.0, "Rapier's own CCD settings are left out"),
         (
             live.additional_solver_iterations() + live.additional_pgs_iterations() > 0,
             "a body's extra iterations are left out",
         ),
-        (live.is_fast_rotation_allowed() && !has_spin_cap, "leave to spin fast is left out"),
+        (live.is_fast_rotation_allowed() && !has_spin_cap(), "leave to spin fast is left out"),
         (can_sleep && !sleeps_as_usual, "sleep thresholds are those of the settings, not a body's own"),
     ] {
         if lost {

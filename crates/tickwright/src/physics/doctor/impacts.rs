@@ -6,7 +6,6 @@ use super::super::engine::{Engine, Handle};
 use super::dim::rapier::prelude::*;
 use super::trial::length;
 use super::{Finding, Gauge, Overlaps, Readings, Report, RuleCheck, TrialRun};
-use crate::Policy;
 use crate::tuning::{Rule, Severity};
 
 /// So many times the depth that the ticker is to stay within is plain to see.
@@ -26,16 +25,12 @@ impl Impacts {
     }
 }
 
-fn is_planned(run: &TrialRun) -> bool {
-    matches!(run.ticker.settings().policy, Policy::Local | Policy::Adaptive)
-}
-
 impl RuleCheck for Impacts {
     fn after_tick(&mut self, run: &TrialRun, report: &Report, readings: &mut Readings) {
-        if is_planned(run) && (report.cuts().is_empty() || self.measured == MAX_MEASURED_TICKS) {
+        if run.is_planned() && (report.cuts().is_empty() || self.measured == MAX_MEASURED_TICKS) {
             return;
         }
-        self.measured += u32::from(is_planned(run));
+        self.measured += u32::from(run.is_planned());
         let engine = Engine::new(run.view(), run.ticker.overrides(), run.game.hooks());
         for overlap in self.overlaps.measure(run) {
             let sides = [overlap.a, overlap.b];
@@ -61,7 +56,7 @@ impl RuleCheck for Impacts {
                 length(*depth),
                 length(limit)
             ),
-            fix: if is_planned(run) {
+            fix: if run.is_planned() {
                 "even out their masses, or spawn them apart"
             } else {
                 "set policy to local"

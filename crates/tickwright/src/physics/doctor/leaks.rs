@@ -3,8 +3,8 @@
 use super::dim::rapier::prelude::*;
 use super::trial::{Leak, Leaks};
 use super::{Finding, Readings, Report, RuleCheck, TrialRun};
+use crate::Ccd;
 use crate::tuning::{Rule, Severity};
-use crate::{Ccd, Policy};
 
 impl RuleCheck for Leaks {
     fn before_tick(&mut self, run: &TrialRun) {
@@ -38,7 +38,7 @@ impl RuleCheck for Leaks {
 pub(super) fn fix(run: &TrialRun, body: RigidBodyHandle, piece: &str) -> String {
     let name = run.name(body);
     let mut colliders = run.world.bodies.get(body).into_iter().flat_map(RigidBody::colliders);
-    let kept_solid = matches!(run.ticker.settings().policy, Policy::Local | Policy::Adaptive)
+    let kept_solid = run.is_planned()
         && run.ticker.body_settings(body).ccd != Ccd::Off
         && colliders.all(|&own| run.ticker.layer_ccd(&run.world.colliders[own]) != Ccd::Off);
     if kept_solid {

@@ -85,8 +85,7 @@ impl Symptom {
         let each = |is_due: &dyn Fn(RigidBodyHandle) -> bool, setting| -> Vec<_> {
             self.bodies.iter().filter(|&&body| is_due(body)).map(|&body| run.fix(body, setting)).collect()
         };
-        let is_planned = matches!(settings.policy, Policy::Local | Policy::Adaptive);
-        let planned = if is_planned { Vec::new() } else { world(Setting::Policy(Policy::Local)) };
+        let planned = if run.is_planned() { Vec::new() } else { world(Setting::Policy(Policy::Local)) };
         let mut all = match (self.rule, self.gauge) {
             (Rule::Tunnelling, _) => {
                 let solid =

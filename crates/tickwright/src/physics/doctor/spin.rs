@@ -14,7 +14,7 @@ struct Flight {
     energy: f32,
     seconds: f32,
     /// After the last tick. Any other value before the next is the game's doing.
-    spin: [f32; 3],
+    spin: AngVector,
 }
 
 #[derive(Default)]
@@ -24,14 +24,10 @@ pub(super) struct SpinLoss {
     worst: Map<RigidBodyHandle, (f32, f32)>,
 }
 
-fn spin_of(body: &RigidBody) -> [f32; 3] {
-    let numbers = dim::spin_numbers(body.angvel());
-    std::array::from_fn(|axis| numbers.get(axis).copied().unwrap_or(0.0))
-}
-
 impl RuleCheck for SpinLoss {
     fn before_tick(&mut self, run: &TrialRun) {
-        self.flights.retain(|&body, flight| run.world.bodies.get(body).map(spin_of) == Some(flight.spin));
+        self.flights
+            .retain(|&body, flight| run.world.bodies.get(body).map(RigidBody::angvel) == Some(flight.spin));
     }
 
     fn after_tick(&mut self, run: &TrialRun, report: &Report, readings: &mut Readings) {
@@ -52,7 +48,7 @@ impl RuleCheck for SpinLoss {
             let energy = dim::spin_energy(body);
             let (first, seconds) =
                 before.get(&handle).map_or((energy, 0.0), |own| (own.energy, own.seconds + run.dt));
-            self.flights.insert(handle, Flight { energy: first, seconds, spin: spin_of(body) });
+            self.flights.insert(handle, Flight { energy: first, seconds, spin: body.angvel() });
             if seconds > LONG_FLIGHT && first > 0.0 {
                 let (loss, worst) = (100.0 * (1.0 - energy / first), self.worst.entry(handle).or_default());
                 *worst = if loss > worst.0 { (loss, seconds) } else { *worst };

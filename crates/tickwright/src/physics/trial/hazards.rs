@@ -37,7 +37,7 @@ impl Hazards {
     /// Looks at the tick that is about to run.
     pub(crate) fn scan(&mut self, run: &TrialRun) {
         let (world, settings, overrides) = (run.view(), run.ticker.settings(), run.ticker.overrides());
-        let planned = matches!(settings.policy, Policy::Local | Policy::Adaptive);
+        let planned = run.is_planned();
         if planned
             && overrides.layers.not_all == 0
             && overrides.bodies.values().all(|body| body.ccd == Ccd::All)

@@ -20,7 +20,7 @@ use super::dim::rapier::prelude::*;
 use super::world::View;
 use super::{AsWorld, Party, Report, Tick, Ticker, tuning};
 use crate::tuning::Fix;
-use crate::{Error, Settings};
+use crate::{Error, Policy, Settings};
 
 pub(super) use crate::tuning::length;
 pub(super) use energy::{Energy, Gain};
@@ -214,6 +214,11 @@ impl TrialRun {
         let data = report.data();
         (data.awake.max(1) as f64 + f64::from(data.work)) * iterations(&own)
             / iterations(&IntegrationParameters::default())
+    }
+
+    /// Whether the policy plans substeps by times of impact.
+    pub(super) fn is_planned(&self) -> bool {
+        matches!(self.ticker.settings().policy, Policy::Local | Policy::Adaptive)
     }
 
     pub(super) fn ticks_in(&self, seconds: f64) -> u64 {
