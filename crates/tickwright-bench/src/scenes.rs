@@ -6,6 +6,7 @@ use tickwright_scene::{BuiltIn, Error};
 use crate::dim2::shooter::shooter;
 use crate::dim3::city::{Hooks, city};
 use crate::dim3::pushing::{lorries, walkers};
+use crate::dim3::tiles::tiles;
 use crate::dim3::worlds::{cars_on_a_mesh, mass_crash, pit, sleepers, stacks, traffic};
 use crate::measure::Subject;
 use crate::quiet::{net, platforms, pyramids, traffic_2d};
@@ -65,6 +66,7 @@ pub fn sets() -> [(&'static str, Vec<Scene>); 3] {
         scene("platforms-2d", described(|| platforms(Two)), 2, 30),
         scene("mesh-500", world(cars_on_a_mesh), 2, 30),
         scene("sleepers-10000", world(sleepers), 45, 120),
+        scene("tiles-10000", Box::new(tiles), 10, 120),
         scene("walkers", Box::new(walkers), 30, 120),
         scene("lorries", Box::new(lorries), 30, 120),
     ];

@@ -73,6 +73,8 @@ pub(crate) const NORMAL_GAIN: f32 = 1.0 / 8.0;
 pub(crate) const SPEED_SAMPLE: f32 = 1.0 / 16.0;
 /// In precisions. A pair with a smaller gap is touching.
 pub(crate) const TOUCHING_GAP: f32 = 2.0;
+/// In precisions. Shapes that pass each other with more to spare do not touch.
+pub(crate) const CLEARANCE: f32 = 1.0 / 8.0;
 /// In prediction distances. Between boxes the engine's gap can be less than the true one, so it may make contacts this far out.
 pub(crate) const GRAZING_GAP: f32 = 2.0;
 /// In prediction distances: the widest gap that a step which approaches an impact may leave.
@@ -101,6 +103,34 @@ pub(crate) const FASTEST_PUSH: f32 = 12.0;
 pub(crate) const PUSH_GAP: f32 = 0.5;
 /// A share of the distance that contacts hold in a step. A pair that closes less along a contact's normal is sliding past it.
 pub(crate) const PUSH_CLOSING: f32 = 0.5;
+
+// Seams
+
+/// Metres. Pieces whose tops differ by no more are flush. It covers rounding and a modeller's snapping, and no real step.
+pub const FLUSH: f32 = 0.002;
+/// A share of a body's half width: the most that counts as flush for a small or thin one.
+pub(crate) const FLUSH_THICKNESS: f32 = 0.1;
+/// Metres. A body that is deeper in a face is not on it. A wheel that rolls fast sits a centimetre deep.
+pub(crate) const DEEPEST_FOOTING: f32 = 0.03;
+/// In prediction distances: how far around a body pieces are looked for. It is a little short of what the broad phase is sure
+/// to find, so that rounding decides nothing.
+pub(crate) const SEAM_MARGIN: f32 = 0.95;
+/// A ratio to a corner's depth in a face, with the slack of flush. A corner that is so far in from the edges meets no ghost.
+pub(crate) const WELL_ON: f32 = 3.0;
+/// The most faces that one convex shape is taken to be on.
+pub(crate) const MOST_FOOTINGS: usize = 8;
+/// Radians. Normals that differ by less are the same.
+pub(crate) const SAME_NORMAL: f32 = 1e-3;
+/// A cosine, of about 1°. If the way between two shapes is this near to a face's normal, they meet on that face.
+pub(crate) const FACE_NORMAL: f32 = 0.99985;
+/// A cosine, of about 5°. Rapier merges the contacts of a mesh whose normals are this near, under one of those normals.
+pub(crate) const CLUSTER_NORMAL: f32 = 0.9958;
+/// A cosine, of 60°. A contact whose normal is nearer to a surface's can hold a body up.
+pub(crate) const SUPPORTING_NORMAL: f32 = 0.5;
+/// Metres a second. A tilted contact that would turn more of a body's speed upwards is a ghost.
+pub(crate) const GHOST_KICK: f32 = 0.02;
+/// Metres a second. A slower body is still, and its seams are not looked at. A push against a ghost makes it faster.
+pub(crate) const STILL_SPEED: f32 = 0.002;
 
 // Assemblies
 

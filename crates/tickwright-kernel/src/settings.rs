@@ -40,6 +40,8 @@ pub struct TickSettings {
     pub uniform_max_steps: u32,
     /// Whether touches and sensors are tracked.
     pub events: bool,
+    /// Whether flush pieces of the level act as one slab.
+    pub smooth_seams: bool,
 }
 
 /// What a collider is kept solid against.
@@ -102,6 +104,11 @@ impl<'a> TickContext<'a> {
         self.tolerances.tolerance
     }
 
+    /// Whether ghost contacts are taken away. The plain policy is the engine's own step.
+    pub(crate) fn smooths_seams(&self) -> bool {
+        self.settings.smooth_seams && self.settings.policy != Policy::Plain && self.dt > 0.0
+    }
+
     /// The looser tolerances of a pair with a limb, where the world's budget does not cover limbs.
     pub(crate) fn limb_tolerances(&self) -> Tolerances {
         Tolerances::new(self.tolerance() * LIMB_TOLERANCE, self.tolerances.prediction)
@@ -136,5 +143,6 @@ impl TickSettings {
         uniform_travel: 0.1,
         uniform_max_steps: 4,
         events: true,
+        smooth_seams: true,
     };
 }

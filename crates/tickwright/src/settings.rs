@@ -28,6 +28,7 @@ pub struct Settings {
     pub(crate) uniform_travel: f32,
     pub(crate) uniform_max_steps: u32,
     pub(crate) events: bool,
+    pub(crate) smooth_seams: bool,
     pub(crate) solver_iterations: Option<u32>,
     pub(crate) prediction_distance: Option<f32>,
     pub(crate) allowed_overlap: Option<f32>,
@@ -51,6 +52,7 @@ impl Default for Settings {
             uniform_travel: 0.1,
             uniform_max_steps: 4,
             events: true,
+            smooth_seams: true,
             solver_iterations: None,
             prediction_distance: None,
             allowed_overlap: None,
@@ -100,6 +102,7 @@ impl Settings {
             uniform_travel: self.uniform_travel,
             uniform_max_steps: self.uniform_max_steps,
             events: self.events,
+            smooth_seams: self.smooth_seams,
         }
     }
 }
@@ -213,6 +216,15 @@ impl SettingsBuilder {
     /// way.
     pub fn events(mut self, events: bool) -> Self {
         self.0.events = events;
+        self
+    }
+
+    /// Whether flush pieces of the level act as one slab, so that nothing catches on the seams between tiles, the
+    /// parts of a compound or a mesh's triangles. Default: true. [`Policy::Plain`] ignores it.
+    ///
+    /// Turn it off to get Rapier's own contacts, if the game was tuned to their bumps or mends them itself.
+    pub fn smooth_seams(mut self, smooth: bool) -> Self {
+        self.0.smooth_seams = smooth;
         self
     }
 
@@ -344,6 +356,7 @@ stored! {
     since format 2 {
         world_budget: u32,
         important_layers: u32,
+        smooth_seams: bool,
     }
     |settings: Settings| settings.to_builder().build()
 }

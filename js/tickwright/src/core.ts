@@ -244,7 +244,9 @@ export class Core {
     const { mirror, settings } = this;
     const { module, call, address } = mirror.scene;
     checkTimestep(mirror.world);
-    mirror.read(this.callbacks, settings.policy !== "plain");
+    const isPlain = settings.policy === "plain";
+    mirror.read(this.callbacks, !isPlain);
+    if (!isPlain && settings.smoothSeams && mirror.hideInnerSeams()) mirror.read(this.callbacks, true);
     const host = new Host(mirror, this.callbacks);
     Impacts.forget(mirror.world);
     if (this.callbacks.hooks) this.#touchingBeforeHooks = module.list(call.touchingBodies(address)).words();

@@ -24,6 +24,8 @@ export interface Settings {
   readonly maxTicksPerFrame: number;
   /** Whether touches and sensors are followed. Default: true. */
   readonly events: boolean;
+  /** Whether flush pieces of the level act as one slab, with no seams to catch on. Default: true. */
+  readonly smoothSeams?: boolean;
 }
 
 /** What a body is kept solid against: all that it collides with, the level alone, or nothing. */
@@ -53,6 +55,7 @@ export const DEFAULTS: Settings = Object.freeze({
   uniformMaxSteps: 4,
   maxTicksPerFrame: 5,
   events: true,
+  smoothSeams: true,
 });
 
 /** The N of `fixed:N`. */
@@ -85,6 +88,7 @@ export function changed(settings: Settings, changes: Partial<Settings>): Setting
   checkCount("uniformMaxSteps", next.uniformMaxSteps, 1, STEP_LIMIT);
   checkCount("maxTicksPerFrame", next.maxTicksPerFrame, 1, 10_000);
   check(typeof next.events === "boolean", "events", "true or false", next.events);
+  check(typeof next.smoothSeams === "boolean", "smoothSeams", "true or false", next.smoothSeams);
   return Object.freeze(next);
 }
 
@@ -107,8 +111,19 @@ export function settingsParts(settings: Settings): Parts {
     worldBudget = 1,
     uniformMaxSteps,
     events,
+    smoothSeams = true,
   } = settings;
   const kind = NAMED_POLICIES.indexOf(policy);
   const steps = kind < 0 ? (fixedSteps(policy) ?? 1) : 0;
-  return [kind, steps, [tolerance, uniformTravel], maxSteps, budget, worldBudget, uniformMaxSteps, +events];
+  return [
+    kind,
+    steps,
+    [tolerance, uniformTravel],
+    maxSteps,
+    budget,
+    worldBudget,
+    uniformMaxSteps,
+    +events,
+    +smoothSeams,
+  ];
 }

@@ -5,6 +5,7 @@ pub mod pushing;
 #[allow(clippy::duplicate_mod, reason = "one source is compiled once for each dimension")]
 #[path = "../rig.rs"]
 mod rig;
+pub mod tiles;
 pub mod worlds;
 
 use tickwright::dim3 as library;

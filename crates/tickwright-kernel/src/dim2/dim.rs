@@ -3,7 +3,7 @@
 pub use parry2d as parry;
 
 use parry::math::{AngVector, Rotation, Vector};
-use parry::shape::Shape;
+use parry::shape::{Segment, Shape};
 
 /// A joint's axes: the linear ones, and then the angular one.
 pub const JOINT_AXES: usize = 3;
@@ -66,6 +66,24 @@ pub(crate) fn facing(rotation: Rotation, _other: Rotation) -> Rotation {
 #[inline]
 pub(crate) fn flat_normal(shape: &dyn Shape) -> Option<Vector> {
     shape.as_segment()?.normal()
+}
+
+pub(crate) type Flat = Segment;
+
+#[inline]
+pub(crate) fn as_flat(shape: &dyn Shape) -> Option<&Flat> {
+    shape.as_segment()
+}
+
+#[inline]
+pub(crate) fn inset(&Flat { a, b }: &Flat, point: Vector) -> f32 {
+    let along = (b - a).normalize_or_zero();
+    along.dot(point - a).min(along.dot(b - point))
+}
+
+pub(crate) fn face_normal(vertices: &[Vector]) -> Option<Vector> {
+    let &[a, b] = vertices else { return None };
+    (b - a).perp().try_normalize()
 }
 
 pub(crate) fn rolls(shape: &dyn Shape) -> bool {

@@ -3,7 +3,7 @@
 pub use parry3d as parry;
 
 use parry::math::{AngVector, Rotation, Vector};
-use parry::shape::{Shape, ShapeType};
+use parry::shape::{Shape, ShapeType, Triangle};
 
 /// A joint's axes: the linear ones, and then the angular ones.
 pub const JOINT_AXES: usize = 6;
@@ -72,6 +72,29 @@ pub(crate) fn facing(rotation: Rotation, other: Rotation) -> Rotation {
 #[inline]
 pub(crate) fn flat_normal(shape: &dyn Shape) -> Option<Vector> {
     shape.as_triangle()?.normal()
+}
+
+/// A piece with no thickness.
+pub(crate) type Flat = Triangle;
+
+#[inline]
+pub(crate) fn as_flat(shape: &dyn Shape) -> Option<&Flat> {
+    shape.as_triangle()
+}
+
+/// How far in from a flat piece's edges a point is, seen along its normal.
+#[inline]
+pub(crate) fn inset(flat @ &Flat { a, b, c }: &Flat, point: Vector) -> f32 {
+    let normal = flat.scaled_normal();
+    let from_edge = |from: Vector, to: Vector| normal.cross(to - from).normalize_or_zero().dot(point - from);
+    from_edge(a, b).min(from_edge(b, c)).min(from_edge(c, a))
+}
+
+/// The normal of a face, to either side. `None` for an edge or a corner.
+pub(crate) fn face_normal(vertices: &[Vector]) -> Option<Vector> {
+    let &[a, b, c, ..] = vertices else { return None };
+    // Three corners of a hull's face may be in a line.
+    (c - a).cross(*vertices.get(3).unwrap_or(&a) - b).try_normalize()
 }
 
 /// Whether a shape is round enough to roll.

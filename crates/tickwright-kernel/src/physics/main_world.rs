@@ -45,7 +45,8 @@ impl<W: MainWorld> Tick<'_, W> {
         endings.before_step(self.world);
         self.caches.starts.before_step(self.world);
         let mut observer = MainObserver::new(self.events, tick, groups.side_worlds());
-        let options = StepOptions { is_whole_tick: true, ..StepOptions::default() };
+        let options =
+            StepOptions { is_whole_tick: true, seams: self.caches.seams.if_any(), ..StepOptions::default() };
         observer.take_step(self.world, Some(&self.caches.broad_phase), &parameters, options, span);
         hold_out.undo(self.world);
 
@@ -88,13 +89,13 @@ impl<W: MainWorld> Tick<'_, W> {
         heap: &mut Heap,
         findings: &Findings,
     ) -> Option<Results> {
-        let (tick, Caches { broad_phase, starts, .. }) = (self.context, &mut *self.caches);
+        let (tick, Caches { broad_phase, seams, starts, .. }) = (self.context, &mut *self.caches);
         let before = (!is_all_rigid(self.world)).then(|| groups.clone());
         let redone = self.world.with_scratch_bodies(|world| {
             starts.rewind(world);
             world.with_side_worlds(|world| {
                 broad_phase.follow_rewind(world);
-                let start = TickStart { world, tick, broad_phase };
+                let start = TickStart { world, tick, broad_phase, seams };
                 regroup(start, groups, findings);
                 let capped = run_groups(start, groups, heap, false, &mut self.events.sensing.pairs)?;
                 Ok::<_, Uncopyable>((Results::of(world, tick, groups), capped))

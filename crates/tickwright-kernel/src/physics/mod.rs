@@ -10,6 +10,9 @@ pub mod broad_phase;
 
 pub mod pairs;
 
+// Ghost contacts where flush pieces of the level meet.
+pub mod seams;
+
 // Contact and sensor events.
 pub mod events;
 

@@ -15,6 +15,7 @@ use super::engine::{Body, BodyEdit, MainWorld, View};
 use super::events::{Event, Relay, Sensors, Touches};
 use super::main_world::Tick;
 use super::observer::{EventState, SideWorlds};
+use super::seams::Bodies;
 use super::substeps::Caches;
 use super::workarounds::Workaround;
 use super::workarounds::quarantine::Quarantine;
@@ -92,9 +93,12 @@ impl<W: MainWorld> Tick<'_, W> {
         let tick = self.context;
         let budget = Budget::new(tick.settings, self.report.awake, self.world.joint_count());
 
-        // 2. Broad phase: the pairs that may meet, less those that a cheap bound shows to be safe for one step.
+        // 2. Broad phase: the pairs that may meet, less those that a cheap bound shows to be safe for one step. The
+        // seams that bodies are on are found first, since a flush piece's edge is nothing to hit.
         self.caches.broad_phase.refresh(self.world, Horizon::whole_tick(tick));
-        let start = TickStart { world: &*self.world, tick, broad_phase: &self.caches.broad_phase };
+        let Caches { broad_phase, seams, .. } = &mut *self.caches;
+        seams.refresh(self.world, tick, broad_phase, Bodies::Moving, tick.dt);
+        let start = TickStart { world: &*self.world, tick, broad_phase, seams };
         self.candidates.refresh(start, budget);
 
         // 3. Triage: the time of impact says which pairs are fast, and the budget which of their islands are planned.
@@ -111,7 +115,7 @@ impl<W: MainWorld> Tick<'_, W> {
                 self.world.has_soft_bodies() || heap.steps > 0 || budget.is_heap(self.report.awake, 1);
             let sensed = &mut self.events.sensing.pairs;
             let capped = self.world.with_side_worlds(|world| {
-                let start = TickStart { world, tick, broad_phase: &self.caches.broad_phase };
+                let start = TickStart { world, tick, broad_phase, seams };
                 run_groups(start, &mut groups, &mut heap, may_dissolve, sensed)
             });
             self.report.cap(capped.inspect_err(|_| sensed.clear())?);

@@ -46,6 +46,8 @@ pub struct SceneSettings {
     pub max_ticks_per_frame: Option<u32>,
     /// See [`tickwright::SettingsBuilder::events`].
     pub events: Option<bool>,
+    /// See [`tickwright::SettingsBuilder::smooth_seams`].
+    pub smooth_seams: Option<bool>,
     /// Rapier's `num_solver_iterations`.
     pub solver_iterations: Option<u32>,
     /// Rapier's `num_internal_pgs_iterations`.
@@ -85,6 +87,7 @@ impl Default for SceneSettings {
             uniform_max_steps: None,
             max_ticks_per_frame: None,
             events: None,
+            smooth_seams: None,
             solver_iterations: None,
             pgs_iterations: None,
             stabilization_iterations: None,
@@ -127,6 +130,7 @@ impl SceneSettings {
             uniform_max_steps,
             max_ticks_per_frame,
             events,
+            smooth_seams,
             max_spin,
             sleep_speed,
             sleep_time

@@ -65,3 +65,8 @@ pub(super) fn is_open_side(shape: &dyn Shape, hit: &RayIntersection, normal: Vec
     let line = shape.as_polyline().filter(|line| line.flags().contains(PolylineFlags::ORIENTED));
     line.and_then(|line| line.segment(hit.subshape).normal()).is_some_and(|front| front.dot(normal) < 0.0)
 }
+
+pub(super) fn corners(shape: &dyn Shape) -> Option<Vec<Vector>> {
+    let of_a_box = shape.as_cuboid().map(|cuboid| cuboid.local_aabb().vertices().into());
+    of_a_box.or_else(|| Some(shape.as_convex_polygon()?.points().into()))
+}

@@ -86,3 +86,9 @@ pub(super) fn is_open_side(shape: &dyn Shape, hit: &RayIntersection, normal: Vec
     };
     front.is_some_and(|front| front.dot(normal) < 0.0)
 }
+
+/// The corners of a box or a hull.
+pub(super) fn corners(shape: &dyn Shape) -> Option<Vec<Vector>> {
+    let of_a_box = shape.as_cuboid().map(|cuboid| cuboid.local_aabb().vertices().into());
+    of_a_box.or_else(|| Some(shape.as_convex_polyhedron()?.points().into()))
+}

@@ -28,6 +28,7 @@ mod ticker;
 #[cfg(feature = "tools")]
 mod trial;
 mod tuning;
+mod weld;
 mod world;
 
 use super::dim;
@@ -43,6 +44,7 @@ pub use report::{Cut, Report};
 pub use safe_speed::{SafeSpeed, safe_speed};
 pub use ticker::Ticker;
 pub use tuning::made_of;
+pub use weld::weld;
 pub use world::{AsWorld, WorldParts};
 
 #[cfg(feature = "prediction")]

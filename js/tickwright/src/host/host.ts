@@ -5,13 +5,21 @@ import type { Callbacks } from "../rapier/checks.js";
 import { hasContacts, Impacts } from "../rapier/manifolds.js";
 import { drain, FORCE_LENGTH, MAGNITUDE, quietly, type StepEvents } from "../rapier/queue.js";
 import { replaceJoints } from "../rapier/rewind.js";
-import { type EventQueue, generationOf, indexOf, type IntegrationParameters } from "../rapier/types.js";
+import {
+  type EventQueue,
+  generationOf,
+  indexOf,
+  type IntegrationParameters,
+  type PhysicsHooks,
+  type World,
+} from "../rapier/types.js";
 import { EDITED, MOVED } from "../rapier/watch.js";
 import type { Imports } from "../wasm/exports.js";
 import type { Numbers, Parts } from "../wasm/module.js";
 import * as Row from "../wasm/row.js";
 import { readContacts } from "./contacts.js";
 import { editBody, EDITS } from "./edits.js";
+import { Ghosts } from "./ghosts.js";
 import { SideWorld } from "./side-world.js";
 import type { Stage } from "./stage.js";
 
@@ -22,6 +30,7 @@ export class Host implements Imports {
   readonly #main: Stage;
   #side: SideWorld | undefined;
   #sideQueue: EventQueue | undefined;
+  #unreadQueue: EventQueue | undefined;
   #multibodies: DataView | undefined;
   #hasMovedBodies = false;
 
@@ -43,6 +52,7 @@ export class Host implements Imports {
   finish(): void {
     this.close_side_world();
     this.#sideQueue?.free();
+    this.#unreadQueue?.free();
     this.#dampJoints(this.#main);
     if (this.#hasMovedBodies) this.#main.world.propagateModifiedBodyPositionsToColliders();
   }
@@ -50,10 +60,17 @@ export class Host implements Imports {
   step(address: number, isSubstep: number): void {
     const { build, world, parameters, scene, watch } = this.#mirror;
     const stage = this.#stage;
-    const wanted = scene.module.list(address).numbers();
+    const list = scene.module.list(address);
+    const [ghosts, wanted] = [new Ghosts(stage, list), list.numbers()];
     // A snapshot of joints lacks which were added or removed since the last step, so those can't be written yet.
     if (this.#side || !watch.hasUnseenJoints) this.#dampJoints(stage);
-    build.parameters.with(world, parameters, wanted, (given) => callEngine(stage, given));
+    ghosts.around((hooks) => {
+      // rapier.js calls hooks only with a queue.
+      const queue = stage.queue ?? (hooks && (this.#unreadQueue ??= new build.rapier.EventQueue(true)));
+      build.parameters.with(world, parameters, wanted, (given) =>
+        callEngine(stage.world, given, queue, hooks),
+      );
+    });
     if (!this.#side) watch.hasUnseenJoints = false;
     stage.readBodies(isSubstep !== 0);
     const events = stage.queue && drain(stage.queue);
@@ -184,7 +201,12 @@ export class Host implements Imports {
 }
 
 /** What `world.step` does, with other parameters. A game may have pointed `world.step` at the ticker. */
-function callEngine({ world, queue, hooks }: Stage, parameters: IntegrationParameters): void {
+function callEngine(
+  world: World,
+  parameters: IntegrationParameters,
+  queue?: EventQueue,
+  hooks?: PhysicsHooks,
+): void {
   const { gravity, islands, broadPhase, narrowPhase, bodies, colliders, softBodies } = world;
   const { impulseJoints, multibodyJoints, ccdSolver, physicsPipeline } = world;
   physicsPipeline.step(

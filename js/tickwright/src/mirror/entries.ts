@@ -26,6 +26,8 @@ export interface ColliderEntry {
   enabled: boolean;
   /** Whether its shape was ever changed. */
   reshaped: boolean;
+  /** Whether the shape that the game gave it may have seams between its parts that can be hidden. */
+  hasInnerSeams: boolean;
   marks: number;
   seen: number;
 }

@@ -1,5 +1,6 @@
 import type { Build } from "../rapier/build.js";
 import type { Callbacks } from "../rapier/checks.js";
+import { hasInnerSeams, hideInnerSeams, isFlagged } from "../rapier/inner-seams.js";
 import type { JointSnapshot } from "../rapier/joints.js";
 import type { OwnParameters } from "../rapier/parameters.js";
 import type { Space } from "../rapier/space.js";
@@ -36,6 +37,8 @@ export class Mirror {
   parameters: OwnParameters;
   joints: JointSnapshot | undefined;
   readonly #name = Symbol();
+  /** The level's colliders that may have seams within their shapes. */
+  readonly #seamed = new Set<ColliderEntry>();
   #reads = 0;
   #jointCount = 0;
 
@@ -97,6 +100,21 @@ export class Mirror {
       +everything,
     ]);
     scene.call.refresh(scene.address);
+  }
+
+  /** Hides the seams within the level's new shapes, and says whether the world must be read again. */
+  hideInnerSeams(): boolean {
+    const { build, world, watch } = this;
+    const seamed = [...this.#seamed].filter((entry) => entry.parent?.kind !== DYNAMIC);
+    this.#seamed.clear();
+    for (const entry of seamed) {
+      if (isFlagged(build, world, entry.collider)) continue;
+      entry.hasInnerSeams = hideInnerSeams(build, world, entry.collider);
+      // A flag leaves a mesh's triangles as they are, so the copy stays good.
+      const isCompound = entry.collider.shapeType() === build.rapier.ShapeType.Compound;
+      if (!isCompound && isFlagged(build, world, entry.collider)) watch.colliders.take(entry.index);
+    }
+    return seamed.some((entry) => watch.colliders.peek(entry.index) !== 0);
   }
 
   /** Reads where a step of the kernel's has left the bodies. */
@@ -168,6 +186,7 @@ export class Mirror {
     const { scene, parties } = this;
     scene.call.removeCollider(scene.address, entry.index);
     this.colliders[entry.index] = undefined;
+    this.#seamed.delete(entry);
     if (!parties.departed.has(entry.collider.handle))
       parties.departed.set(entry.collider.handle, entry.party);
     if (!entry.parent) return;
@@ -223,13 +242,14 @@ export class Mirror {
     for (const entry of edited) {
       const { collider, index } = entry;
       if (entry.marks & RESHAPED && !collider.isDeformable()) {
-        scene.module.send(
-          shapeParts(rapier, space, rapier.Shape.fromRaw(world.colliders.raw, collider.handle)),
-        );
+        const shape = rapier.Shape.fromRaw(world.colliders.raw, collider.handle);
+        entry.hasInnerSeams = hasInnerSeams(rapier, shape);
+        scene.module.send(shapeParts(rapier, space, shape));
         scene.call.setShape(scene.address, index, generationOf(collider.handle));
       }
       scene.module.send(readTraits(space, entry));
       scene.call.setTraits(scene.address, index);
+      if (entry.hasInnerSeams && entry.parent?.kind !== DYNAMIC) this.#seamed.add(entry);
       entry.marks = 0;
     }
   }
@@ -245,6 +265,7 @@ export class Mirror {
       party,
       enabled: false,
       reshaped: false,
+      hasInnerSeams: false,
       marks: RESHAPED | EDITED,
       seen: 0,
     };

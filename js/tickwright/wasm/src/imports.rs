@@ -20,8 +20,8 @@ macro_rules! imports {
 }
 
 imports! {
-    /// Takes a step with the parameters in the list, reads the bodies into their rows, and sends the engine's events as input.
-    fn step(parameters: *const u32, is_substep: bool);
+    /// Takes a step with the seams and the parameters in the list, reads the bodies into their rows, and sends the engine's events as input.
+    fn step(list: *const u32, is_substep: bool);
     /// Does one of `layout::Edit` to a body. Its pose, velocity and target are taken from its row.
     fn edit(body: u32, edit: u32, first: f32, second: f32);
     /// Reads a body's velocity into its row.

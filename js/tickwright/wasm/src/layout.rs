@@ -171,6 +171,7 @@ pub(crate) fn read_settings(input: &mut Input) -> TickSettings {
         world_budget: input.word(),
         uniform_max_steps: input.word(),
         events: input.flag(),
+        smooth_seams: input.flag(),
         important_layers: 0,
     }
 }

@@ -12,7 +12,7 @@ mod search;
 use super::dim::{self, parry};
 use super::engine::{self, View};
 use super::toi::{self, SweptShape};
-use crate::{ColliderId, Pair};
+use crate::{BodyId, ColliderId, Pair};
 use moving::MovingColliders;
 use parry::bounding_volume::{Aabb, BoundingVolume};
 
@@ -58,6 +58,17 @@ impl BroadPhase {
         self.moving.within(world, aabb, wanted, found);
     }
 
+    /// Whether a collider is not slow, so that all of its pairs are listed.
+    #[inline]
+    pub(super) fn is_moving(&self, collider: ColliderId) -> bool {
+        self.moving.entry(collider.index).is_some_and(|entry| entry.reach > 0.0)
+    }
+
+    /// Bodies among which are all that have a slow collider and yet are not still, some perhaps twice.
+    pub(super) fn maybe_creeping(&self) -> &[BodyId] {
+        &self.moving.maybe_creeping
+    }
+
     /// Visits the pairs of solids whose swept boxes overlap, and of which one at least is not slow, but for those that a
     /// cheap test can `skip`. They come in no set order.
     pub fn visit_pairs(
@@ -66,7 +77,7 @@ impl BroadPhase {
         skip: impl Fn(&SweptShape, &SweptShape) -> bool,
         mut visit: impl FnMut(Pair, [&SweptShape; 2]),
     ) {
-        self.visit_some_pairs(world, self.pairs(), &skip, &mut visit);
+        self.visit_some_pairs(world, self.pairs(), &|_, a, b| skip(a, b), &mut visit);
     }
 
     /// What `visit_pairs` goes through, to be shared out among threads.
@@ -78,7 +89,7 @@ impl BroadPhase {
         &self,
         world: &impl View,
         pairs: &[[u32; 2]],
-        skip: &dyn Fn(&SweptShape, &SweptShape) -> bool,
+        skip: &dyn Fn(Pair, &SweptShape, &SweptShape) -> bool,
         visit: &mut dyn FnMut(Pair, [&SweptShape; 2]),
     ) {
         let mut ids = [ColliderId::INVALID; CACHED];
@@ -95,7 +106,7 @@ impl BroadPhase {
                 }
             }
             if let (Some(a), Some(b)) = (&shapes[slots[0]], &shapes[slots[1]])
-                && !skip(a, b)
+                && !skip(slots.map(|slot| ids[slot]), a, b)
             {
                 let [(box_a, reach_a), (box_b, reach_b)] = [(slots[0], a), (slots[1], b)]
                     .map(|(slot, shape)| *bounds[slot].get_or_insert_with(|| self.moving.bounds(shape)));

@@ -1,10 +1,10 @@
 //! Sets aside the bodies that hardly move, which in most worlds are most of those that are awake.
 
-use super::dim::{self, parry::math::AngVector};
+use super::dim::{self, parry::math::AngVector, parry::math::Vector};
 use super::engine::{Body, BodyKind, View};
 use super::motion::Horizon;
 use crate::BodyId;
-use crate::constants::{ACCELERATED_TRAVEL, STEADY_TURN};
+use crate::constants::{ACCELERATED_TRAVEL, STEADY_TURN, STILL_SPEED};
 
 const BATCH: usize = 32;
 
@@ -18,16 +18,18 @@ struct Batch {
     radius: [f32; BATCH],
 }
 
-/// How a body that is not slow moves.
+/// How a body that is not still moves.
 #[derive(Clone, Copy)]
 pub(super) enum MotionClass {
+    /// It is slow.
+    Creeping,
     /// It turns little, and gets no further than `max_deviation` from where its velocity takes it.
     Steady { reach: f32, max_deviation: f32 },
     /// Its shapes must be looked at.
     Other,
 }
 
-/// Visits the active bodies that may not be slow.
+/// Visits the active bodies that may not be still.
 pub(super) fn visit_moving_bodies(
     world: &impl View,
     horizon: Horizon,
@@ -36,6 +38,8 @@ pub(super) fn visit_moving_bodies(
     let Horizon { tolerances, time, .. } = horizon;
     let mut bodies = world.active_bodies();
     let (mut batch, mut ids) = (Batch::default(), [BodyId::INVALID; BATCH]);
+    // Half of the limit, so that rounding loses no body.
+    let (still, mut is_pushed) = (STILL_SPEED / 2.0 * world.parameters().length_unit * time, [false; BATCH]);
     loop {
         let mut count = 0;
         for (i, id) in bodies.by_ref().take(BATCH).enumerate() {
@@ -50,6 +54,7 @@ pub(super) fn visit_moving_bodies(
             batch.fall[i] = (body.force() * body.inverse_mass() + world.gravity() * body.gravity_scale())
                 .length_squared();
             batch.radius[i] = body.radius();
+            is_pushed[i] = body.force() != Vector::ZERO;
         }
         if count == 0 {
             return;
@@ -62,6 +67,9 @@ pub(super) fn visit_moving_bodies(
             if travel + by_turning <= tolerances.slow_reach(f32::MIN_POSITIVE)
                 && fall <= tolerances.slow_reach(0.0)
             {
+                if travel + by_turning > still || is_pushed[i] {
+                    visit(id, MotionClass::Creeping);
+                }
                 continue;
             }
             let max_deviation = by_turning * (1.0 + STEADY_TURN) + fall;

@@ -7,7 +7,7 @@ use super::motion_filter::{MotionClass, visit_moving_bodies};
 use super::packet::{HAS_PACKED_INSTRUCTIONS, overlaps_along_each_axis};
 use super::toi::{SweptShape, swept_aabb};
 use crate::sort;
-use crate::{ColliderId, buffers};
+use crate::{BodyId, ColliderId, buffers};
 use parry::bounding_volume::{Aabb, BoundingVolume};
 use parry::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
@@ -43,6 +43,7 @@ pub(super) struct MovingColliders {
     /// The furthest that any collider which is not in our own tree may get.
     longest_reach: f32,
     pub(super) own_tree: Bvh,
+    pub(super) maybe_creeping: Vec<BodyId>,
     workspace: BvhWorkspace,
     removed: Vec<u32>,
     round: u32,
@@ -52,14 +53,16 @@ impl MovingColliders {
     pub(super) fn refresh(&mut self, world: &impl View, horizon: Horizon) {
         self.horizon = horizon;
         self.entries.clear();
+        self.maybe_creeping.clear();
         self.longest_reach = 0.0;
         world.visit_changed_colliders(|collider| self.look_at(world, collider, true));
         world.visit_changed_bodies(|body| {
             world.body(body).colliders().for_each(|collider| self.look_at(world, collider, false));
+            self.note_if_slow(world, body);
         });
         visit_moving_bodies(world, horizon, |id, class| {
             let body = world.body(id);
-            for collider in body.colliders() {
+            for collider in body.colliders().filter(|_| !matches!(class, MotionClass::Creeping)) {
                 match (class, world.tree().leaf_node(collider.index)) {
                     (MotionClass::Steady { reach, max_deviation }, Some(leaf)) => {
                         let margin = max_deviation + horizon.tolerances.prediction / 2.0;
@@ -69,8 +72,20 @@ impl MovingColliders {
                     _ => self.look_at(world, collider, false),
                 }
             }
+            self.note_if_slow(world, id);
         });
         self.update_own_tree();
+    }
+
+    #[inline]
+    fn note_if_slow(&mut self, world: &impl View, body: BodyId) {
+        if world
+            .body(body)
+            .colliders()
+            .any(|one| self.entry(one.index).is_none_or(|entry| entry.reach == 0.0))
+        {
+            buffers::push(&mut self.maybe_creeping, body);
+        }
     }
 
     fn look_at(&mut self, world: &impl View, collider: ColliderId, changed: bool) {

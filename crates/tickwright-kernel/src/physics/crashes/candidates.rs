@@ -35,7 +35,7 @@ impl Candidate {
     pub(super) fn test(&self, start: TickStart<impl World>) -> Option<(FastPair, u32)> {
         let (a, b, tick) = (start.swept(self.pair[0])?, start.swept(self.pair[1])?, start.tick);
         let tolerances = if self.has_unplanned_limb { tick.limb_tolerances() } else { tick.tolerances };
-        let limit = toi::step_limit(&a, &b, tolerances, tick.dt)?;
+        let limit = toi::step_limit(&a, &b, start.seams.surfaces(self.pair), tolerances, tick.dt)?;
         let steps =
             heap_steps_for(tick, [a.extent.thickness, b.extent.thickness], limit.closing_speed * tick.dt);
         Some((FastPair { pair: self.pair, limit }, steps.min(self.heap_steps)))
@@ -54,12 +54,13 @@ pub(crate) struct Candidates {
 
 impl Candidates {
     pub(crate) fn refresh(&mut self, start: TickStart<impl World>, budget: Budget) {
-        let TickStart { world, tick, broad_phase } = start;
+        let TickStart { world, tick, broad_phase, seams } = start;
         self.all.clear();
         self.pushed.clear();
         self.has_custom_shape = false;
-        let is_safe = |a: &SweptShape, b: &SweptShape| {
+        let is_safe = |pair: Pair, a: &SweptShape, b: &SweptShape| {
             a.reach_towards(b, tick.dt) <= a.tolerances_with(b, tick.tolerances).max_closing
+                || toi::stays_on(a, b, seams.surfaces(pair), tick.tolerances, tick.dt)
                 || toi::is_trivially_safe(a, b, tick.tolerances, tick.dt)
         };
         let sift = |pairs: &&[[u32; 2]], found: &mut Self| {

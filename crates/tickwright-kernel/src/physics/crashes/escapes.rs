@@ -30,7 +30,7 @@ pub(super) fn find_escapes<C>(
     just_run: &[bool],
     sensed: &mut Vec<Pair>,
 ) -> Vec<Escape> {
-    let TickStart { world, tick, broad_phase } = start;
+    let TickStart { world, tick, broad_phase, .. } = start;
     let mut members = Vec::new();
     for (group, outcome) in groups.outcomes.iter().enumerate() {
         for (&collider, keys) in outcome.iter().flat_map(|outcome| &outcome.paths) {

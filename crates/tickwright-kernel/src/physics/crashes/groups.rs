@@ -184,7 +184,7 @@ impl<C> Groups<C> {
         margin: f32,
         queue: &mut Queue,
     ) {
-        let TickStart { world, tick, broad_phase } = start;
+        let TickStart { world, tick, broad_phase, .. } = start;
         let Some(shape) = start.swept(collider) else { return };
         let (prediction, precision) = (tick.tolerances.prediction, tick.tolerance() * NEIGHBOUR_PRECISION);
         let mut near = std::mem::take(&mut self.near);

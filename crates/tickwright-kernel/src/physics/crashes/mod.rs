@@ -23,7 +23,7 @@ mod start;
 mod triage;
 mod write_back;
 
-use super::{broad_phase, checks, dim, engine, events, observer, pairs, substeps, toi, workarounds};
+use super::{broad_phase, checks, dim, engine, events, observer, pairs, seams, substeps, toi, workarounds};
 
 pub(super) use candidates::Candidates;
 pub(super) use gather::{gather_groups, regroup};

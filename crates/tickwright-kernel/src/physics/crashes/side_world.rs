@@ -3,12 +3,13 @@
 use super::broad_phase::BroadPhase;
 use super::dim::parry::math::Vector;
 use super::engine::*;
-use super::events::{Event, EventImpulses};
+use super::events::{Event, EventImpulses, Relay};
 use super::groups::Group;
 use super::outcome::{JournalEntry, Outcome};
 use super::pairs::assemblies::{has_limb, is_limb};
 use super::start::TickStart;
 use super::substeps::{Caches, Heap, HeapSteps, Planned, Run, Span, StepObserver, StepPolicy, through_tick};
+use super::workarounds::stale_contacts::forget_stale_ghosts;
 use crate::plan::heap::side_heap_steps;
 use crate::plan::step::{PlanState, RunBounds};
 use crate::settings::TickContext;
@@ -169,6 +170,7 @@ impl<W: World> StepObserver<W> for SideObserver<W::Contacts> {
             journal.push(JournalEntry::Ending { time: span.start, event });
         }
         journal.push(JournalEntry::StepEnd { time: span.end });
+        forget_stale_ghosts(world, &mut Relay::default());
     }
 }
 

@@ -4,16 +4,18 @@ use super::broad_phase::BroadPhase;
 use super::engine::View;
 use super::pairs::assemblies::is_jointed;
 use super::pairs::solidity::{has_ordinary_limb, is_important};
+use super::seams::Seams;
 use super::toi::SweptShape;
 use crate::budget::Budget;
 use crate::settings::TickContext;
 use crate::{BodyId, ColliderId, Pair};
 
-/// The main world at the start of a tick, with its broad phase.
+/// The main world at the start of a tick, with its broad phase and its seams.
 pub(crate) struct TickStart<'a, W> {
     pub(crate) world: &'a W,
     pub(crate) tick: TickContext<'a>,
     pub(crate) broad_phase: &'a BroadPhase,
+    pub(crate) seams: &'a Seams,
 }
 
 impl<W> Copy for TickStart<'_, W> {}

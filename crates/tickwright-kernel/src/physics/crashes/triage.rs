@@ -188,7 +188,7 @@ impl<W: World> Triage<'_, W> {
 
     /// Whether a crash may throw a body at a jointed one. It is then exempt, as a heap's substeps can't hold a joint.
     fn may_strike_a_joint(&self, island: &Island) -> bool {
-        let TickStart { world, tick, broad_phase } = self.start;
+        let TickStart { world, tick, broad_phase, .. } = self.start;
         if world.joint_count() == 0 || !self.budget.plans_limbs {
             return false;
         }

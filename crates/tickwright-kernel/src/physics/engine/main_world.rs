@@ -44,8 +44,6 @@ pub trait MainWorld: World {
 
     /// The most that any of a collider's pairs would be warm started with.
     fn warm_start_impulse(&self, collider: ColliderId) -> f32;
-    /// Makes the next step find a collider's contacts anew, with no impulses and no event for their end.
-    fn forget_contacts(&mut self, collider: ColliderId);
 
     /// Keeps a body's contacts out of the solver for a tick of `dt` whose result, `end`, is known. They stay in the narrow
     /// phase, so that islands and the engine's events go on.

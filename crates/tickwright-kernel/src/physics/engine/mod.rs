@@ -11,7 +11,7 @@ mod main_world;
 mod view;
 mod world;
 
-use super::{dim, toi};
+use super::{dim, seams, toi};
 
 pub use body::{Body, BodyEdit, BodyKind, BodyState, Rest, Velocity};
 pub use collider::Collider;

@@ -4,6 +4,7 @@ use super::body::BodyEdit;
 use super::contacts::{ContactVisitor, EventFilter, HandlerEvent, OverlapScale};
 use super::dim::parry::math::{Pose, Vector};
 use super::joint::{Joint, JointLoad};
+use super::seams::Seams;
 use super::view::View;
 use crate::{BodyId, ColliderId, JointId, Pair, StepParameters};
 
@@ -12,6 +13,8 @@ use crate::{BodyId, ColliderId, JointId, Pair, StepParameters};
 pub struct StepOptions<'a> {
     /// For a hook that is to run after the game's.
     pub overlap_scale: Option<&'a OverlapScale>,
+    /// Present if any collider is on a seam. Its contacts are to be mended before the game's hook sees them.
+    pub seams: Option<&'a Seams>,
     /// Present if the world has an event handler.
     pub event_filter: Option<&'a dyn EventFilter>,
     /// Whether it is the tick's only step, after which velocities are not read.
@@ -43,6 +46,10 @@ pub trait World: View {
     fn refresh_colliders(&mut self, body: BodyId, parameters: &StepParameters);
     /// Sets whether a collider asks for the hook that modifies contacts.
     fn set_contact_hook(&mut self, collider: ColliderId, on: bool);
+    /// Makes the next step find a collider's contacts anew, with no impulses and no event for their end.
+    fn forget_contacts(&mut self, collider: ColliderId);
+    /// The colliders that [`Seams::mend`] called stale in the last step, some perhaps twice. They can be taken once.
+    fn take_stale_ghosts(&mut self) -> Vec<ColliderId>;
     /// Visits the colliders that were added, edited, moved or removed since the last step.
     fn visit_edited_colliders(&self, visit: impl FnMut(ColliderId));
 

@@ -9,6 +9,7 @@ use super::sensing::Sensing;
 use super::side_worlds::SideWorlds;
 use super::substeps::{Span, StepObserver};
 use super::unsolved::Unsolved;
+use super::workarounds::stale_contacts::forget_stale_ghosts;
 use crate::settings::TickContext;
 use crate::sort;
 use crate::{BodyId, ColliderId, StepParameters};
@@ -132,5 +133,6 @@ impl<W: World> StepObserver<W> for MainObserver<'_, W::Contacts> {
         if let Some(span) = path_span {
             sensing.after_step(world, tick, side_worlds, span, timeline);
         }
+        forget_stale_ghosts(world, relay);
     }
 }

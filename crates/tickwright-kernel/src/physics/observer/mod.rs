@@ -6,7 +6,7 @@ mod sensing;
 mod side_worlds;
 mod unsolved;
 
-use super::{broad_phase, checks, dim, engine, events, pairs, substeps, toi};
+use super::{broad_phase, checks, dim, engine, events, pairs, substeps, toi, workarounds};
 
 pub(super) use main_observer::{EventState, MainObserver};
 pub(super) use side_worlds::SideWorlds;

@@ -1,7 +1,7 @@
 //! Pairs that close fast and yet need no substeps, as their contacts from the last step show.
 
 use super::engine::{Collider, World};
-use super::toi::SweptShape;
+use super::toi::{self, SweptShape};
 use crate::Pair;
 use crate::constants::{FASTEST_PUSH, PUSH_CLOSING, PUSH_GAP};
 use crate::settings::TickContext;
@@ -17,9 +17,13 @@ pub(crate) fn is_push(world: &impl World, tick: TickContext, pair: Pair, [a, b]:
         return false;
     }
     let travel = velocity * tick.dt;
-    world.any_contact(pair, |normal, gap| {
+    let is_held = world.any_contact(pair, |normal, gap| {
         travel.dot(normal) > max_closing * PUSH_CLOSING && gap < PUSH_GAP * tick.tolerance()
-    })
+    });
+    // A ball that is rounding a corner has left its last contact behind.
+    is_held
+        && !([a, b].iter().any(|one| one.shape.as_ball().is_some())
+            && toi::near_miss_limit(a, b, tick.tolerances, tick.dt).is_some())
 }
 
 /// Whether two convex shapes are in each other, and the game's hook has dropped their contacts, as at a one-way platform.

@@ -1,9 +1,10 @@
 //! The policies of equal substeps: plain, fixed and uniform.
 
-use super::broad_phase::{BroadPhase, Horizon};
+use super::broad_phase::Horizon;
 use super::engine::World;
 use super::pairs::solidity::is_solid;
-use super::policy::{Prepared, Run, StepPolicy};
+use super::policy::{Caches, Prepared, Run, StepPolicy};
+use super::seams::Bodies;
 use super::toi::{self, SweptShape, Travel};
 use super::workarounds::Workaround;
 use super::workarounds::soft_ccd::SoftCcd;
@@ -32,16 +33,24 @@ impl<W: World> StepPolicy<W> for Equal {
         &mut self,
         world: &mut W,
         tick: TickContext,
-        broad_phase: &mut BroadPhase,
+        Caches { broad_phase, seams, .. }: &mut Caches,
         horizon: Horizon,
         run: &mut Run,
     ) -> Prepared {
         let has_pairs = *self.finds_pairs.get_or_insert_with(|| tick.settings.events && world.has_sensors());
-        if has_pairs {
+        let is_first = run.steps == 0;
+        if has_pairs || (is_first && tick.smooths_seams()) {
             broad_phase.refresh(world, horizon);
         }
         let parameters =
             StepParameters { dt: horizon.time / (self.steps - run.steps) as f32, ..*world.parameters() };
+        seams.refresh(
+            world,
+            tick,
+            broad_phase,
+            if is_first { Bodies::Moving } else { Bodies::AsBefore },
+            parameters.dt,
+        );
         Prepared { parameters, has_pairs, is_planned: false, checked: false }
     }
 }
@@ -63,7 +72,7 @@ impl<W: World> StepPolicy<W> for Uniform {
         &mut self,
         world: &mut W,
         tick: TickContext,
-        broad_phase: &mut BroadPhase,
+        Caches { broad_phase, seams, .. }: &mut Caches,
         horizon: Horizon,
         run: &mut Run,
     ) -> Prepared {
@@ -79,7 +88,7 @@ impl<W: World> StepPolicy<W> for Uniform {
                 return;
             }
             if pair.iter().any(|&collider| world.is_level(collider)) {
-                if toi::step_limit(a, b, tolerances, horizon.time).is_some() {
+                if toi::step_limit(a, b, &[], tolerances, horizon.time).is_some() {
                     at_the_level.extend(pair);
                 }
             } else if run.steps == 0
@@ -93,6 +102,7 @@ impl<W: World> StepPolicy<W> for Uniform {
         let dt = horizon.time / (self.steps - run.steps) as f32;
         let parameters = StepParameters { dt, prediction: tick.settings.uniform_travel, ..own };
         self.soft_ccd = Some(SoftCcd::apply(world, at_the_level, &parameters));
+        seams.refresh(world, TickContext { tolerances, ..tick }, broad_phase, Bodies::Moving, dt);
         Prepared { parameters, has_pairs: true, is_planned: false, checked: false }
     }
 

@@ -1,9 +1,10 @@
 //! The policy for crashes that cost too much to plan: a few equal substeps, with speculative contacts.
 
-use super::broad_phase::{BroadPhase, Horizon};
+use super::broad_phase::Horizon;
 use super::checks::{Findings, Joints, find_leaks, strained_bodies};
 use super::engine::{View, World};
 use super::policy::{Caches, Prepared, Run, Span, StepPolicy};
+use super::seams::Bodies;
 use super::workarounds::Workaround;
 use super::workarounds::heap_soft_ccd::HeapSoftCcd;
 use super::workarounds::joint_damping::JointDamping;
@@ -51,6 +52,7 @@ impl Heap {
 /// Its soft CCD lasts for the whole run, and is undone with it.
 pub(crate) struct HeapSteps<'a> {
     heap: &'a Heap,
+    is_side_world: bool,
     state: HeapState,
     kinematic_speed: KinematicSpeed,
     soft_ccd: Option<HeapSoftCcd>,
@@ -63,6 +65,7 @@ impl<'a> HeapSteps<'a> {
         let (kinematic_speed, soft_ccd, kinematic_ccd, joint_damping) = Default::default();
         Self {
             heap,
+            is_side_world,
             state: HeapState::new(heap.steps, is_side_world),
             kinematic_speed,
             soft_ccd,
@@ -77,7 +80,7 @@ impl<W: World> StepPolicy<W> for HeapSteps<'_> {
         &mut self,
         world: &mut W,
         tick: TickContext,
-        _: &mut BroadPhase,
+        Caches { broad_phase, seams, .. }: &mut Caches,
         horizon: Horizon,
         run: &mut Run,
     ) -> Prepared {
@@ -104,6 +107,13 @@ impl<W: World> StepPolicy<W> for HeapSteps<'_> {
         let usual = tick.usual_solver_substep(world.parameters());
         self.joint_damping =
             plan.damps_joints.then(|| JointDamping::apply(world, &plan.parameters, usual, None));
+        let bodies = if self.is_side_world && run.steps == 0 {
+            broad_phase.refresh(world, horizon);
+            Bodies::Awake
+        } else {
+            Bodies::AsBefore
+        };
+        seams.refresh(world, tick, broad_phase, bodies, plan.parameters.dt);
         // The pairs are those from the start of the tick.
         Prepared { parameters: plan.parameters, has_pairs: true, is_planned: false, checked: plan.checked }
     }

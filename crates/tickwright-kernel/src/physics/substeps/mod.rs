@@ -10,7 +10,7 @@ mod planned;
 mod policy;
 mod run;
 
-use super::{broad_phase, checks, dim, engine, events, pairs, toi, workarounds};
+use super::{broad_phase, checks, dim, engine, events, pairs, seams, toi, workarounds};
 
 pub(super) use endings::Endings;
 pub(super) use equal::{Equal, Uniform};

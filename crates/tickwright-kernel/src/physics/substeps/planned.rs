@@ -9,6 +9,7 @@ use super::pairs::fast::{Surroundings, find_fast_pairs};
 use super::pairs::pushes::is_push;
 use super::pairs::solidity::has_important;
 use super::policy::{Caches, Prepared, Run, Span, StepPolicy};
+use super::seams::Bodies;
 use super::workarounds::Workaround;
 use super::workarounds::bounce::Bounce;
 use super::workarounds::dominance::Dominance;
@@ -115,13 +116,21 @@ impl<W: World> StepPolicy<W> for Planned {
         &mut self,
         world: &mut W,
         tick: TickContext,
-        broad_phase: &mut BroadPhase,
+        Caches { broad_phase, seams, .. }: &mut Caches,
         horizon: Horizon,
         run: &mut Run,
     ) -> Prepared {
         broad_phase.refresh(world, horizon);
-        let surroundings =
-            find_fast_pairs(world, tick, broad_phase, horizon.time, &self.passing, &mut self.fast);
+        seams.refresh(world, tick, broad_phase, Bodies::Awake, horizon.time);
+        let surroundings = find_fast_pairs(
+            world,
+            tick,
+            broad_phase,
+            &|pair| seams.surfaces(pair),
+            horizon.time,
+            &self.passing,
+            &mut self.fast,
+        );
         let input = self.read_world(world, tick, broad_phase, surroundings, (horizon.time, run));
         let plan;
         (plan, self.state) = plan_step(tick, world.parameters(), self.state, &input);

@@ -4,6 +4,7 @@ use super::broad_phase::{BroadPhase, Horizon};
 use super::checks::{Findings, StartStates};
 use super::engine::{OverlapScale, StepOptions, View};
 use super::events::Event;
+use super::seams::Seams;
 use crate::settings::TickContext;
 use crate::tolerances::FastPair;
 use crate::{Charge, ColliderId, Cut, Map, Pair, Party, StepParameters, TickReport};
@@ -12,6 +13,7 @@ use crate::{Charge, ColliderId, Cut, Map, Pair, Party, StepParameters, TickRepor
 #[derive(Clone, Default)]
 pub(crate) struct Caches {
     pub(crate) broad_phase: BroadPhase,
+    pub(crate) seams: Seams,
     pub(crate) starts: StartStates,
     /// A mark for each body, for whoever needs one for a moment.
     pub(crate) marks: Vec<bool>,
@@ -28,12 +30,12 @@ pub(crate) struct Span {
 
 /// Chooses each substep's length and parameters.
 pub(crate) trait StepPolicy<W> {
-    /// Chooses the next substep, and applies its workarounds. A `dt` of `horizon.time` or more ends the tick.
+    /// Chooses the next substep, applies its workarounds and finds its seams. A `dt` of `horizon.time` or more ends the tick.
     fn prepare(
         &mut self,
         world: &mut W,
         tick: TickContext,
-        broad_phase: &mut BroadPhase,
+        caches: &mut Caches,
         horizon: Horizon,
         run: &mut Run,
     ) -> Prepared;

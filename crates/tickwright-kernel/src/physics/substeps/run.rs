@@ -25,7 +25,7 @@ pub(crate) fn through_tick<W: World>(
     loop {
         // Plan.
         let Prepared { mut parameters, has_pairs, is_planned, checked } =
-            policy.prepare(world, tick, &mut caches.broad_phase, horizon, &mut run);
+            policy.prepare(world, tick, caches, horizon, &mut run);
         let is_last = parameters.dt >= horizon.time - tick.dt * NEGLIGIBLE_STEP;
         let end = if is_last { tick.dt } else { start + parameters.dt };
         let span = Span { start, end, is_whole_tick: is_last && run.steps == 0 };
@@ -49,6 +49,7 @@ pub(crate) fn through_tick<W: World>(
         endings.before_step(world);
         let options = StepOptions {
             overlap_scale: policy.overlap_scale(),
+            seams: caches.seams.if_any(),
             event_filter: None,
             is_whole_tick: span.is_whole_tick,
             is_plain: tick.settings.policy == Policy::Plain,

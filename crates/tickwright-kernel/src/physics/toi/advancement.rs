@@ -50,6 +50,11 @@ impl<'a> Advancement<'a> {
         Some(Self { a, b, supports, horizon, precision, accelerated: true })
     }
 
+    /// The same, with a share of its error.
+    pub(super) fn finer(&self, share: f32) -> Self {
+        Self { precision: self.precision * share, ..*self }
+    }
+
     /// The gap at the start along the face of one piece that looks at the other, where it is a box or is flat.
     /// It costs far less than `nearest`.
     pub(super) fn face_gap(&self, side: usize) -> Option<Gap> {
@@ -181,19 +186,7 @@ impl<'a> Advancement<'a> {
     pub(super) fn contacts_close(&self, prediction: f32, share: f32, depth: f32) -> Option<f32> {
         let (a, b) = (&self.a, &self.b);
         let skins = a.skin + b.skin;
-        let mut manifold = ContactManifold::<(), ()>::new();
-        let relative = a.pose.inv_mul(&b.pose);
-        DefaultQueryDispatcher
-            .contact_manifold_convex_convex(
-                &relative,
-                a.shape,
-                b.shape,
-                None,
-                None,
-                prediction + skins,
-                &mut manifold,
-            )
-            .ok()?;
+        let manifold = manifold(a, b, prediction)?;
         let axis = a.pose.transform_vector(manifold.local_n1);
         let times = manifold.points.iter().map(|point| {
             let speed = (a.motion.velocity_at(a.pose * point.local_p1)
@@ -236,6 +229,16 @@ impl<'a> Advancement<'a> {
         }
         error_bound * ACCELERATED_TRAVEL
     }
+}
+
+/// The contacts that the engine would make between two convex shapes.
+pub(super) fn manifold(a: &SweptShape, b: &SweptShape, prediction: f32) -> Option<ContactManifold<(), ()>> {
+    let (relative, within, mut manifold) =
+        (a.pose.inv_mul(&b.pose), prediction + (a.skin + b.skin), ContactManifold::new());
+    DefaultQueryDispatcher
+        .contact_manifold_convex_convex(&relative, a.shape, b.shape, None, None, within, &mut manifold)
+        .ok()?;
+    Some(manifold)
 }
 
 /// Narrows down where `clearance` passes zero, between a `(time, clearance)` above it and one below.

@@ -2,6 +2,7 @@
 
 use super::dim::{self, parry};
 use super::motion::SweptShape;
+use super::surface::Surface;
 use crate::Tolerances;
 use crate::constants::{ACCELERATED_TRAVEL, INACTIVE_CLOSING};
 use parry::math::{DIM, Vector};
@@ -33,16 +34,59 @@ fn stay_apart(a: &SweptShape, b: &SweptShape, tolerances: Tolerances, time: f32)
         && closing <= if gap > 0.0 { gap * INACTIVE_CLOSING } else { gap - pair.lowest_gap(gap) }
 }
 
+/// Whether one of a pair is flush with one of the other's `surfaces`, and the other is sure to stay before that.
+#[inline]
+pub(crate) fn stays_on(
+    a: &SweptShape,
+    b: &SweptShape,
+    surfaces: &[Surface],
+    tolerances: Tolerances,
+    time: f32,
+) -> bool {
+    flush_side(a, b, surfaces).is_some_and(|(surface, piece, other)| {
+        let normal = piece.pose.inverse_transform_vector(surface.normal);
+        let face =
+            Face { normal, height: -surface.height_of(piece.pose.translation) - piece.skin, inset: f32::MAX };
+        stays_before_face(piece, other, face, tolerances, time)
+    })
+}
+
+/// The surface that one side of a pair is flush with, that side, and the other.
+#[inline]
+pub(super) fn flush_side<'a, 's>(
+    a: &'a SweptShape<'s>,
+    b: &'a SweptShape<'s>,
+    surfaces: &'a [Surface],
+) -> Option<(&'a Surface, &'a SweptShape<'s>, &'a SweptShape<'s>)> {
+    surfaces.iter().find_map(|surface| {
+        let (piece, other) =
+            if (a.centre() - b.centre()).dot(surface.normal) < 0.0 { (a, b) } else { (b, a) };
+        surface.is_flush(piece).then_some((surface, piece, other))
+    })
+}
+
 #[inline]
 fn stays_before(owner: &SweptShape, other: &SweptShape, tolerances: Tolerances, time: f32) -> bool {
-    let Some(support) = other.shape.as_support_map() else { return false };
     let between = other.pose.translation - owner.pose.translation;
     let offset = if other.extent.centre == Vector::ZERO {
         between
     } else {
         between + other.pose.transform_vector(other.extent.centre)
     };
-    let Some(face) = Face::towards(owner, owner.pose.inverse_transform_vector(offset)) else { return false };
+    Face::towards(owner, owner.pose.inverse_transform_vector(offset))
+        .is_some_and(|face| stays_before_face(owner, other, face, tolerances, time))
+}
+
+#[inline]
+fn stays_before_face(
+    owner: &SweptShape,
+    other: &SweptShape,
+    face: Face,
+    tolerances: Tolerances,
+    time: f32,
+) -> bool {
+    let Some(support) = other.shape.as_support_map() else { return false };
+    let between = other.pose.translation - owner.pose.translation;
     let axis = owner.pose.transform_vector(face.normal);
     let back = other.pose.inverse_transform_vector(-axis);
     let nearest = support.local_support_point(back);

@@ -10,6 +10,7 @@ mod path;
 mod pieces;
 mod queries;
 mod step_limit;
+mod surface;
 mod uniform;
 
 use super::dim;
@@ -19,9 +20,12 @@ pub use motion::{Extent, Motion, SweptShape};
 pub use path::{Key, Path};
 pub use queries::{TimeOfImpact, contact, gap, time_of_impact};
 
+pub(super) use early_out::stays_on;
 pub(super) use missed_impact::missed_impact;
 pub(super) use motion::swept_aabb;
 pub(super) use path::Leg;
 pub(super) use pieces::has_custom_pieces;
-pub(super) use step_limit::{step_limit, step_limit_beyond};
+pub(super) use queries::{contact_normal, nearest};
+pub(super) use step_limit::{near_miss_limit, step_limit, step_limit_beyond};
+pub(super) use surface::Surface;
 pub(super) use uniform::Travel;

@@ -1,6 +1,6 @@
 //! The gap between two shapes now, and their time of impact.
 
-use super::advancement::Advancement;
+use super::advancement::{Advancement, manifold};
 use super::dim::parry::math::Vector;
 use super::motion::SweptShape;
 use super::pieces;
@@ -59,6 +59,11 @@ pub fn gap(a: &SweptShape, b: &SweptShape, within: f32) -> Option<f32> {
 /// Where two shapes are nearest now, and the normal from the first to the second, if their gap is at most `within`. The point
 /// is on the smaller one.
 pub fn contact(a: &SweptShape, b: &SweptShape, within: f32) -> Option<(Vector, Vector)> {
+    nearest(a, b, within).map(|(_, point, normal)| (point, normal))
+}
+
+/// The same, after the gap.
+pub(crate) fn nearest(a: &SweptShape, b: &SweptShape, within: f32) -> Option<(f32, Vector, Vector)> {
     let mut nearest = None;
     let mut least = within;
     pieces::for_each(a, b, 0.0, within, &mut |large, small| {
@@ -67,5 +72,11 @@ pub fn contact(a: &SweptShape, b: &SweptShape, within: f32) -> Option<(Vector, V
             (least, nearest) = (gap.width, Some((support.support_point(&small.pose, -gap.axis), gap.axis)));
         }
     });
-    nearest.map(|(point, axis)| (point, if a.extent.radius >= b.extent.radius { axis } else { -axis }))
+    nearest.map(|(point, axis)| (least, point, if a.extent.radius >= b.extent.radius { axis } else { -axis }))
+}
+
+/// The normal of the contacts that the engine would make between two convex shapes, from the first to the second.
+pub(crate) fn contact_normal(a: &SweptShape, b: &SweptShape, prediction: f32) -> Option<Vector> {
+    let manifold = manifold(a, b, prediction).filter(|manifold| !manifold.points.is_empty())?;
+    Some(a.pose.transform_vector(manifold.local_n1))
 }

@@ -1,27 +1,30 @@
 //! Whether a pair is fast, and if so the longest step that it can take.
 
 use super::advancement::{Advancement, Gap};
-use super::dim;
-use super::early_out::is_trivially_safe;
-use super::motion::SweptShape;
+use super::dim::{self, parry::math::Pose, parry::shape::HalfSpace};
+use super::early_out::{flush_side, is_trivially_safe, stays_on};
+use super::motion::{Extent, SweptShape};
 use super::pieces;
+use super::surface::Surface;
 use crate::constants::*;
 use crate::tolerances::{PairTolerances, StepLimit, Tolerances};
 
-/// `None` if one step of `time` holds the pair.
+/// `None` if one step of `time` holds the pair. A piece that is flush with one of the `surfaces` counts as an endless slab.
 pub(crate) fn step_limit(
     a: &SweptShape,
     b: &SweptShape,
+    surfaces: &[Surface],
     tolerances: Tolerances,
     time: f32,
 ) -> Option<StepLimit> {
-    step_limit_beyond(a, b, tolerances, time, f32::MIN)
+    step_limit_beyond(a, b, surfaces, tolerances, time, f32::MIN)
 }
 
 /// As [`step_limit`], leaving out the pieces whose gap is below `least_gap`: those that are passing through each other.
 pub(crate) fn step_limit_beyond(
     a: &SweptShape,
     b: &SweptShape,
+    surfaces: &[Surface],
     tolerances: Tolerances,
     time: f32,
     least_gap: f32,
@@ -30,7 +33,7 @@ pub(crate) fn step_limit_beyond(
         return None;
     }
     let mut shortest: Option<StepLimit> = None;
-    pieces::for_each(a, b, time, tolerances.prediction, &mut |a, b| {
+    let mut try_pieces = |a: &SweptShape, b: &SweptShape| {
         if !is_trivially_safe(a, b, tolerances, time)
             && let Some(limit) = ConvexPair::new(a, b, tolerances, time).and_then(|pair| pair.step_limit())
             && limit.gap >= least_gap
@@ -38,8 +41,36 @@ pub(crate) fn step_limit_beyond(
         {
             shortest = Some(limit);
         }
+    };
+    pieces::for_each(a, b, time, tolerances.prediction, &mut |a, b| match flush_side(a, b, surfaces) {
+        None => try_pieces(a, b),
+        Some(_) if stays_on(a, b, surfaces, tolerances, time) => {}
+        Some((surface, piece, other)) => {
+            let slab = HalfSpace::new(surface.normal);
+            let pose = Pose::from_translation(surface.origin + surface.normal * surface.height);
+            let slab = SweptShape::new(&slab, Extent::of(&slab), 0.0, pose, piece.motion);
+            pieces::for_each(&slab, other, time, tolerances.prediction, &mut try_pieces);
+        }
     });
     shortest
+}
+
+/// The limit of two convex shapes that will pass clear within `time`, though it may go less far in the step than contacts hold.
+pub(crate) fn near_miss_limit(
+    a: &SweptShape,
+    b: &SweptShape,
+    tolerances: Tolerances,
+    time: f32,
+) -> Option<StepLimit> {
+    let mut limit = None;
+    if a.shape.is_convex() && b.shape.is_convex() {
+        pieces::for_each(a, b, time, tolerances.prediction, &mut |a, b| {
+            limit = ConvexPair::new(a, b, tolerances, time)
+                .filter(|pair| !pair.touches())
+                .and_then(|pair| pair.limit_for_graze());
+        });
+    }
+    limit
 }
 
 /// Two convex pieces, the one of the larger shape first.
@@ -102,12 +133,16 @@ impl<'a> ConvexPair<'a> {
         if self.start.width > self.prediction * GRAZING_GAP || self.has_flat_piece {
             return None;
         }
-        if self.is_touching() {
+        if self.is_touching() && self.touches() {
             return Some(self.limit(self.contacts_give_way()?, true, self.start));
         }
-        let is_light_touch =
-            self.advancement.reaches(self.start, 0.0).is_some() && self.contacts_give_way().is_none();
+        let is_light_touch = self.touches() && self.contacts_give_way().is_none();
         if is_light_touch { None } else { Some(self.limit(self.contacts_begin_to_act()?, false, self.start)) }
+    }
+
+    /// Whether the shapes themselves meet, now or later.
+    fn touches(&self) -> bool {
+        self.advancement.finer(CLEARANCE).reaches(self.start, 0.0).is_some()
     }
 
     fn is_touching(&self) -> bool {
@@ -143,8 +178,8 @@ impl<'a> ConvexPair<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::motion::{Extent, Motion};
-    use super::dim::parry::math::{Pose, Vector};
+    use super::super::motion::Motion;
+    use super::dim::parry::math::Vector;
     use super::dim::parry::shape::{Ball, Cuboid, Shape};
     use super::*;
 
@@ -161,7 +196,7 @@ mod tests {
         let motion = Motion { pivot: place, velocity, ..Motion::default() };
         let a = SweptShape::new(&still, Extent::of(&still), 0.0, Pose::IDENTITY, Motion::default());
         let b = SweptShape::new(shape, Extent::of(shape), 0.0, Pose::from_translation(place), motion);
-        step_limit(&a, &b, TOLERANCES, DT)
+        step_limit(&a, &b, &[], TOLERANCES, DT)
     }
 
     fn head_on(gap: f32, speed: f32) -> Option<StepLimit> {

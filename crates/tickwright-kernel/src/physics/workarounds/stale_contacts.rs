@@ -1,6 +1,6 @@
 //! Drops contacts that Rapier would go on using though they have become false.
 
-use super::engine::{Body, Collider, MainWorld, Velocity};
+use super::engine::{Body, Collider, MainWorld, Velocity, World};
 use super::events::Relay;
 use crate::constants::STALE_KICK;
 use crate::sort;
@@ -54,12 +54,21 @@ pub(crate) fn forget_reshaped_contacts(world: &mut impl MainWorld, relay: &mut R
     forget_contacts(world, relay, reshaped);
 }
 
-fn is_solid(world: &impl MainWorld, id: ColliderId) -> bool {
+/// Parry would keep a ghost that a body has gone into, and it would throw the body back once it is off the seam.
+pub(crate) fn forget_stale_ghosts(world: &mut impl World, relay: &mut Relay) {
+    let mut stale = world.take_stale_ghosts();
+    stale.retain(|&collider| is_solid(world, collider));
+    if !stale.is_empty() {
+        forget_contacts(world, relay, stale);
+    }
+}
+
+fn is_solid(world: &impl World, id: ColliderId) -> bool {
     world.collider(id).is_enabled() && !world.collider(id).is_sensor()
 }
 
 /// The `relay` keeps the game's handler from getting a second start for the same touch.
-fn forget_contacts(world: &mut impl MainWorld, relay: &mut Relay, mut colliders: Vec<ColliderId>) {
+fn forget_contacts(world: &mut impl World, relay: &mut Relay, mut colliders: Vec<ColliderId>) {
     sort::distinct(&mut colliders);
     colliders.dedup();
     if world.has_event_handler() {

@@ -135,7 +135,8 @@ fn settings(pen: Pen, settings: &SceneSettings) -> Keys {
         .unless("gravity", settings.gravity, usual.gravity, pen.vector())
         .unless("length_unit", settings.length_unit, 1.0, number)
         .unless("policy", settings.policy, usual.policy, |policy| policy.to_string())
-        .some("events", settings.events, Value::from);
+        .some("events", settings.events, Value::from)
+        .some("smooth_seams", settings.smooth_seams, Value::from);
     macro_rules! optional {
         ($write:expr => $($key:ident),*) => {
             $(keys.some(stringify!($key), settings.$key, $write);)*

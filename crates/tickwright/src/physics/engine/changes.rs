@@ -50,7 +50,9 @@ pub(crate) fn changed_colliders(world: View, mut visit: impl FnMut(ColliderHandl
     });
 }
 
-/// Rapier's `ColliderChanges::SHAPE`.
+/// Rapier's `ColliderChanges::IN_MODIFIED_SET`.
+const IN_MODIFIED_SET: u32 = 1;
+/// Its `ColliderChanges::SHAPE`.
 const SHAPE: u32 = 1 << 5;
 /// Its `ColliderChanges::{LOCAL_MASS_PROPERTIES, PARENT, SHAPE}`.
 const COLLIDER_MASS: u32 = 1 << 1 | 1 << 2 | SHAPE;
@@ -59,6 +61,20 @@ const BODY_MASS: u32 = 1 << 3 | 1 << 6;
 
 fn is_flagged(item: &impl serde::Serialize, flags: u32) -> bool {
     peek::number(item, "changes").is_none_or(|changes| changes & flags != 0)
+}
+
+/// Whether a moving body's collider is listed as changed though it is as the broad phase has it. Each that a tick has hooked is.
+pub(super) fn is_only_borrowed(world: View, handle: ColliderHandle) -> bool {
+    world.colliders.get(handle).is_some_and(|collider| {
+        let is_in_place = |body: &RigidBody| {
+            body.is_dynamic()
+                && body.is_enabled()
+                && *collider.position() == collider_pose(collider, Some(body))
+        };
+        peek::number(collider, "changes") == Some(IN_MODIFIED_SET)
+            && collider.is_enabled()
+            && world.body_of(collider).is_some_and(is_in_place)
+    })
 }
 
 /// Whether a collider is new, or has been given another shape.

@@ -111,15 +111,6 @@ impl engine::MainWorld for Engine<'_, Live<'_>> {
         touching(&self.sets.world, collider.handle()).map(load).fold(0.0, f32::max)
     }
 
-    /// Rapier has no call for this, but does it for a collider that has been a sensor.
-    fn forget_contacts(&mut self, collider: ColliderId) {
-        let (WorldParts { narrow_phase, islands, colliders, bodies, .. }, handle): (_, ColliderHandle) =
-            (&mut self.sets.world, collider.handle());
-        colliders[handle].set_sensor(true);
-        narrow_phase.handle_user_changes(Some(islands), &[handle], &[], colliders, bodies, &());
-        colliders[handle].set_sensor(false);
-    }
-
     fn exclude_from_solver(&mut self, end: &BodyState, _dt: f32) {
         let (Live { world, solver_groups, .. }, body): (_, RigidBodyHandle) =
             (&mut self.sets, end.body.handle());

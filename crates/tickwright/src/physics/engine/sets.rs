@@ -8,7 +8,7 @@ use super::overrides::Overrides;
 use super::parts::{View, WorldParts};
 use super::voxels::Voxels;
 use super::{Map, parameters};
-use tickwright_kernel::{MaybeSync, Pair, StepParameters};
+use tickwright_kernel::{ColliderId, MaybeSync, Pair, StepParameters};
 
 /// The game's own Rapier callbacks, where it gave any.
 #[derive(Clone, Copy, Default)]
@@ -57,6 +57,8 @@ pub(crate) struct Live<'a> {
     pub(super) solver_groups: Vec<(ColliderHandle, InteractionGroups)>,
     /// The joints of quarantined bodies, which are held off for this tick.
     pub(super) held_joints: Vec<ImpulseJointHandle>,
+    /// The colliders that went into a ghost in the last step.
+    pub(super) stale_ghosts: Vec<ColliderId>,
 }
 
 impl<'a> Live<'a> {
@@ -65,8 +67,18 @@ impl<'a> Live<'a> {
         handler: Option<&'a dyn EventHandler>,
         voxels: &'a mut Voxels,
     ) -> Self {
-        let (has_stepped, shared, pressing, solver_groups, held_joints) = Default::default();
-        Self { world, handler, voxels, has_stepped, shared, pressing, solver_groups, held_joints }
+        let (has_stepped, shared, pressing, solver_groups, held_joints, stale_ghosts) = Default::default();
+        Self {
+            world,
+            handler,
+            voxels,
+            has_stepped,
+            shared,
+            pressing,
+            solver_groups,
+            held_joints,
+            stale_ghosts,
+        }
     }
 }
 

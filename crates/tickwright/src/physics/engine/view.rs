@@ -1,6 +1,6 @@
 //! What the kernel reads of a Rapier world.
 
-use super::changes::{changed_bodies, changed_colliders};
+use super::changes::{changed_bodies, changed_colliders, is_only_borrowed};
 use super::dim::kernel::{self, engine, engine::Velocity};
 use super::dim::{self, parry::partitioning::Bvh, rapier::prelude::*};
 use super::ids::{Handle, Id};
@@ -85,7 +85,12 @@ impl<S: Sets> engine::View for Engine<'_, S> {
     }
 
     fn visit_changed_colliders(&self, mut visit: impl FnMut(ColliderId)) {
-        changed_colliders(self.sets.view(), |handle| visit(handle.id()));
+        let view = self.sets.view();
+        changed_colliders(view, |handle| {
+            if !is_only_borrowed(view, handle) {
+                visit(handle.id());
+            }
+        });
     }
 
     fn collision_types_match(&self, pair: Pair) -> bool {

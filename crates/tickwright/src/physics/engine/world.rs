@@ -5,9 +5,11 @@ use std::sync::atomic::Ordering;
 use super::changes::{changed_colliders, step_count};
 use super::contacts::{self, contact_point, pair_impulse};
 use super::dim::kernel::engine::{self, BodyEdit, ContactVisitor, HandlerEvent, JointLoad, StepOptions};
+use super::dim::kernel::engine::{Collider as _, View as _};
+use super::dim::kernel::seams::Seams;
 use super::dim::{parry, rapier::prelude::*};
 use super::handler::{self, FilteredHandler, is_pressing};
-use super::hooks::ScalingHooks;
+use super::hooks::StepHooks;
 use super::ids::{Handle, Id};
 use super::items::{self, JointRef};
 use super::parameters;
@@ -41,20 +43,28 @@ impl engine::World for Engine<'_, Live<'_>> {
     const HAS_CONTACT_HOOK: bool = true;
 
     fn step(&mut self, parameters: &StepParameters, options: StepOptions) {
-        let Live { world, handler, voxels, has_stepped, .. } = &mut self.sets;
+        let on_seams = options.seams.into_iter().flat_map(Seams::on_seams);
+        let mut hooked: Vec<_> = on_seams.filter(|&one| !self.collider(one).has_contact_hook()).collect();
+        hooked.sort_unstable();
+        hooked.iter().for_each(|&collider| self.set_contact_hook(collider, true));
+
+        let Live { world, handler, voxels, has_stepped, stale_ghosts, .. } = &mut self.sets;
         if !options.is_plain {
             voxels.before_step(world);
         }
-        let game = self.hooks.unwrap_or(&());
-        let scaling = options.overlap_scale.map(|scale| ScalingHooks { scale, game });
+        let seams = options.seams.map(|seams| (seams, &hooked[..]));
+        let hooks =
+            StepHooks { seams, game: self.hooks, scale: options.overlap_scale, stale: Default::default() };
         let filtered =
             handler.zip(options.event_filter).map(|(game, filter)| FilteredHandler { game, filter });
         world.step(
             &parameters::for_step(world.parameters, parameters),
-            scaling.as_ref().map_or(game, |hooks| hooks),
+            if seams.is_some() || hooks.scale.is_some() { &hooks } else { self.hooks.unwrap_or(&()) },
             filtered.as_ref().map_or(&(), |handler| handler),
         );
+        *stale_ghosts = hooks.stale.into_inner().unwrap_or_default();
         has_stepped.iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+        hooked.iter().for_each(|&collider| self.set_contact_hook(collider, false));
     }
 
     fn step_count(&self) -> Option<u32> {
@@ -80,6 +90,19 @@ impl engine::World for Engine<'_, Live<'_>> {
         let mut hooks = self.sets.world.colliders[handle].active_hooks();
         hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, on);
         self.sets.world.colliders[handle].set_active_hooks(hooks);
+    }
+
+    /// Rapier has no call for this, but does it for a collider that has been a sensor.
+    fn forget_contacts(&mut self, collider: ColliderId) {
+        let (WorldParts { narrow_phase, islands, colliders, bodies, .. }, handle): (_, ColliderHandle) =
+            (&mut self.sets.world, collider.handle());
+        colliders[handle].set_sensor(true);
+        narrow_phase.handle_user_changes(Some(islands), &[handle], &[], colliders, bodies, &());
+        colliders[handle].set_sensor(false);
+    }
+
+    fn take_stale_ghosts(&mut self) -> Vec<ColliderId> {
+        std::mem::take(&mut self.sets.stale_ghosts)
     }
 
     fn visit_edited_colliders(&self, mut visit: impl FnMut(ColliderId)) {

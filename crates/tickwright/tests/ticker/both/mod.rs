@@ -20,12 +20,15 @@ mod random_pairs;
 mod random_worlds;
 mod reasons;
 mod resting;
+mod seams;
 mod sensors;
 mod soft_bodies;
 mod unforeseen;
 mod walls;
 
-use super::{about_z, api, block, flat_field, hinge, jelly, one_sided_walls, random_spin, sheet, v, z_of};
+use super::{
+    about_z, api, block, flat_field, hinge, jelly, one_sided_walls, random_spin, seam_shapes, sheet, v, z_of,
+};
 use api::rapier::{parry, prelude::*};
 use api::{EventKind, Report, Ticker};
 use tickwright::{BodySettings, Policy, Reason, Settings};

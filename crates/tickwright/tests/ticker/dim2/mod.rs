@@ -1,5 +1,6 @@
 #[path = "../both/mod.rs"]
 mod both;
+mod seam_shapes;
 
 use tickwright::dim2 as api;
 
@@ -46,4 +47,8 @@ fn one_sided_walls(faces: &[(f32, f32)]) -> ColliderBuilder {
 
 fn jelly(centre: Vector) -> SoftBodyBuilder {
     SoftBodyBuilder::grid(centre, Vector::splat(0.5), 3, 3).mass(10.0)
+}
+
+fn turned_spin(_frame: Pose, rate: f32) -> AngVector {
+    rate
 }

@@ -1,6 +1,7 @@
 #[path = "../both/mod.rs"]
 mod both;
 mod cars;
+mod seam_shapes;
 
 use tickwright::dim3 as api;
 
@@ -60,4 +61,9 @@ fn one_sided_walls(faces: &[(f32, f32)]) -> ColliderBuilder {
 /// A soft cube of a metre.
 fn jelly(centre: Vector) -> SoftBodyBuilder {
     SoftBodyBuilder::cuboid(centre, Vector::splat(0.5), 3, 3, 3).mass(10.0)
+}
+
+/// A spin about a frame's z.
+fn turned_spin(frame: Pose, rate: f32) -> AngVector {
+    frame.transform_vector(about_z(rate))
 }

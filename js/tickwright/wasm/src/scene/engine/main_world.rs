@@ -43,8 +43,6 @@ impl MainWorld for Mirror {
         0.0
     }
 
-    fn forget_contacts(&mut self, _: ColliderId) {}
-
     /// rapier.js refreshes the boxes that scene queries use only in a step. So the body is sent straight to its `end`, while
     /// the mirror keeps its true velocity.
     fn exclude_from_solver(&mut self, end: &BodyState, dt: f32) {

@@ -1,6 +1,7 @@
 //! How the kernel edits and steps a rapier.js world, and reads its contacts.
 
 use super::dim::kernel::engine::*;
+use super::dim::kernel::seams::Seams;
 use super::dim::kernel::toi;
 use super::dim::parry::math::{Pose, Vector};
 use super::mirror::Mirror;
@@ -39,6 +40,14 @@ impl World for Mirror {
 
     fn step(&mut self, parameters: &StepParameters, options: StepOptions) {
         let mut output = Output::begin();
+        let (on_seams, ghosts) = (
+            || options.seams.into_iter().flat_map(Seams::on_seams),
+            options.seams.map_or(&[][..], Seams::ghost_pairs),
+        );
+        output.words(&[on_seams().count() as u32]);
+        on_seams().for_each(|collider| output.words(&[collider.index]));
+        output.words(&[ghosts.len() as u32]);
+        ghosts.iter().for_each(|[own, level]| output.words(&[own.index, level.index]));
         write_parameters(parameters, &mut output);
         imports::step(output.finish(), !options.is_whole_tick);
         self.last_step = *parameters;
@@ -63,6 +72,12 @@ impl World for Mirror {
     }
 
     fn set_contact_hook(&mut self, _: ColliderId, _: bool) {}
+
+    fn forget_contacts(&mut self, _: ColliderId) {}
+
+    fn take_stale_ghosts(&mut self) -> Vec<ColliderId> {
+        Vec::new()
+    }
 
     fn visit_edited_colliders(&self, visit: impl FnMut(ColliderId)) {
         self.edited_colliders.iter().copied().for_each(visit);

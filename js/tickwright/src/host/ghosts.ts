@@ -1,0 +1,44 @@
+// rapier.js has no hook that changes contacts. So a pair that has only ghosts is given none at all.
+
+import { indexOf, type PhysicsHooks } from "../rapier/types.js";
+import type { List } from "../wasm/list.js";
+import type { Stage } from "./stage.js";
+
+/** Of rapier.js's `ActiveHooks` and `SolverFlags`. */
+const FILTER_CONTACT_PAIRS = 1;
+const COMPUTE_IMPULSE = 1;
+
+/** The colliders that are on a seam in one step, each with the colliders that give it only ghosts. */
+export class Ghosts {
+  readonly #stage: Stage;
+  readonly #onSeams = new Map<number, number[]>();
+
+  /** `list` starts with what `step` in `wasm/src/scene/engine/world.rs` writes. */
+  constructor(stage: Stage, list: List) {
+    this.#stage = stage;
+    for (let count = list.word(); count > 0; count--) this.#onSeams.set(list.word(), []);
+    for (let count = list.word(); count > 0; count--) this.#onSeams.get(list.word())?.push(list.word());
+  }
+
+  /** Runs a step with hooks that drop the ghosts and then ask the game's, or with the game's own if there is no seam. */
+  around(step: (hooks: PhysicsHooks | undefined) => void): void {
+    const [stage, onSeams, game] = [this.#stage, this.#onSeams, this.#stage.hooks];
+    if (onSeams.size === 0) return step(game);
+    const own = new Map<number, number>();
+    for (const index of onSeams.keys()) own.set(index, stage.collider(index).activeHooks());
+    const asks = (index: number) =>
+      ((own.get(index) ?? stage.collider(index).activeHooks()) & FILTER_CONTACT_PAIRS) !== 0;
+    own.forEach((hooks, index) => stage.collider(index).setActiveHooks(hooks | FILTER_CONTACT_PAIRS));
+    step({
+      filterContactPair(first, second, firstBody, secondBody) {
+        const [a, b] = [indexOf(first), indexOf(second)];
+        if (onSeams.get(a)?.includes(b) ?? onSeams.get(b)?.includes(a)) return null;
+        return game && (asks(a) || asks(b))
+          ? game.filterContactPair(first, second, firstBody, secondBody)
+          : COMPUTE_IMPULSE;
+      },
+      filterIntersectionPair: (...pair) => !game || game.filterIntersectionPair(...pair),
+    });
+    own.forEach((hooks, index) => stage.collider(index).setActiveHooks(hooks));
+  }
+}
