@@ -1,12 +1,12 @@
 // Builds the package into dist/: the Rust to WebAssembly, and the TypeScript to JavaScript with types.
 
-import binaryen from "binaryen";
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { shrunk } from "./wasm/shrink.js";
 
 const TARGET = "wasm32-unknown-unknown";
 /** Each entry point's file, and the crate's features for it. */
@@ -22,32 +22,6 @@ const env = {
   CARGO_ENCODED_RUSTFLAGS: remapped.map((from) => `--remap-path-prefix=${from}=`).join("\x1f"),
 };
 
-/** Takes the dimension out of the functions' names, so that sorting them puts each 2D function beside its 3D twin. */
-function withTwinNames(bytes: Buffer): Buffer {
-  const text = bytes.toString("latin1");
-  const start = text.lastIndexOf("\x04name");
-  const names = text.slice(start).replace(/(dim|parry)[23]/g, "$1_");
-  return Buffer.from(text.slice(0, start) + names, "latin1");
-}
-
-function optimized(bytes: Buffer): Uint8Array {
-  const module = binaryen.readBinary(withTwinNames(bytes));
-  binaryen.setOptimizeLevel(2);
-  binaryen.setShrinkLevel(2);
-  // Functions that stay whole are alike in 2D and 3D, and compress better side by side.
-  binaryen.setOneCallerInlineMaxSize(40);
-  module.optimize();
-  module.runPasses([
-    "reorder-functions-by-name",
-    "strip-debug",
-    "strip-dwarf",
-    "strip-producers",
-    "strip-target-features",
-  ]);
-  if (!module.validate()) throw new Error("the optimized module is not valid");
-  return module.emitBinary();
-}
-
 function compiled(features: string): Buffer {
   try {
     const words = ["build", "--locked", "-p", "tickwright-wasm", "--profile", "wasm", "--target", TARGET];
@@ -61,7 +35,7 @@ function compiled(features: string): Buffer {
 }
 
 const modules = Object.entries(MODULES).map(
-  ([file, features]) => [file, optimized(compiled(features))] as const,
+  ([file, features]) => [file, shrunk(compiled(features))] as const,
 );
 
 rmSync(join(root, "dist"), { recursive: true, force: true });
