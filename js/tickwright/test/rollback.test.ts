@@ -124,3 +124,19 @@ test("the ticker keeps the very bits of bodies that are made fixed in mid-tumble
   assert.equal(ticker.advance(3.5 / 60).reports.length, 3);
   for (const body of frozen) assert.deepEqual(ticker.pose(body).rotation, { ...body.rotation() });
 });
+
+test("in a world from a snapshot's bytes, a collider with no body has none", () => {
+  const original = new RAPIER.World({ x: 0, y: 0, z: 0 });
+  original.createCollider(RAPIER.ColliderDesc.cuboid(0.05, 5, 5));
+  const shot = original.createRigidBody(
+    RAPIER.RigidBodyDesc.dynamic().setTranslation(-2, 0, 0).setLinvel(90, 0, 0),
+  );
+  original.createCollider(RAPIER.ColliderDesc.ball(0.1), shot);
+  const [first, second] = [original, RAPIER.World.restoreSnapshot(original.takeSnapshot())].map((world) => {
+    const ticker = new Ticker(RAPIER, world);
+    const events = Array.from({ length: 5 }, () => ticker.tick().events).flat();
+    return [stateHash(world), events.map(({ a, b }) => a.body === null || b.body === null)];
+  });
+  assert.deepEqual(second, first);
+  assert.ok(first[1].length > 0);
+});

@@ -235,9 +235,10 @@ export class Mirror {
   }
 
   #newCollider(collider: Collider, index: number): ColliderEntry {
-    const body = collider.parent();
+    // In a world from `restoreSnapshot`, `parent` gives the first body for a collider that has none.
+    const body = this.world.colliders.raw.coParent(collider.handle) === undefined ? null : collider.parent();
     const parent = body ? this.bodies[indexOf(body.handle)] : undefined;
-    const party = { body: body ?? null, collider };
+    const party = { body, collider };
     const entry = {
       collider,
       index,
