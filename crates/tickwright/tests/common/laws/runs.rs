@@ -45,7 +45,8 @@ pub(super) fn run(mut game: Game, runner: Runner) -> Outcome {
         // Rapier's own step panics when a ball rolls on voxels. This is that step, with the panic avoided.
         _ => game.has_voxels.then_some(Policy::Fixed(1)),
     };
-    let mut ticker = policy.map(|policy| Ticker::new(Settings::builder().policy(policy).build().unwrap()));
+    let settings = Settings::builder().smooth_seams(matches!(runner, Runner::Ticker(_)));
+    let mut ticker = policy.map(|policy| Ticker::new(settings.policy(policy).build().unwrap()));
     let (mut outcome, mut surplus, hooks) = (Outcome::default(), 0.0_f32, game.hooks);
     // The bodies whose centres are past a surface, and those that no longer count: over a wall, or let through by Rapier.
     let (mut out, mut gone) = (Vec::new(), Vec::new());
@@ -133,7 +134,8 @@ pub(super) fn run(mut game: Game, runner: Runner) -> Outcome {
 fn after_rapiers_step(start: &Snapshot, hooks: &dyn PhysicsHooks, fresh: bool) -> PhysicsWorld {
     let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
     ticker.restore(&mut world, start);
-    let mut ticker = Ticker::new(Settings::builder().policy(Policy::Fixed(1)).build().unwrap());
+    let mut ticker =
+        Ticker::new(Settings::builder().policy(Policy::Fixed(1)).smooth_seams(false).build().unwrap());
     if fresh {
         let dt = std::mem::take(&mut world.integration_parameters.dt);
         world.colliders.iter_mut().for_each(|(_, collider)| collider.set_sensor(true));
