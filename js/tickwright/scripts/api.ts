@@ -4,20 +4,21 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import ts from "typescript";
 
-const [ENTRY, LISTING] = ["dist/index.d.ts", "api.txt"];
+const ENTRIES = ["dist/index.d.ts", "dist/doctor/index.d.ts"];
+const LISTING = "api.txt";
 
-const program = ts.createProgram([ENTRY], { module: ts.ModuleKind.NodeNext, types: [], noLib: true });
+const program = ts.createProgram(ENTRIES, { module: ts.ModuleKind.NodeNext, types: [], noLib: true });
 const checker = program.getTypeChecker();
 const printer = ts.createPrinter({ removeComments: true });
 
 const resolved = (symbol: ts.Symbol) =>
   symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
 
-function exportedSymbols(): Set<ts.Symbol> {
-  const file = program.getSourceFile(ENTRY);
+function exportedSymbols(entry: string): ts.Symbol[] {
+  const file = program.getSourceFile(entry);
   const module = file && checker.getSymbolAtLocation(file);
-  if (!module) throw new Error(`there is no ${ENTRY}: run npm run build first`);
-  return new Set(checker.getExportsOfModule(module).map(resolved));
+  if (!module) throw new Error(`there is no ${entry}: run npm run build first`);
+  return checker.getExportsOfModule(module).map(resolved);
 }
 
 function statementOf(declaration: ts.Declaration): ts.Node {
@@ -42,7 +43,8 @@ function undocumented(symbol: ts.Symbol): string[] {
     .map((one) => (one === symbol ? one.name : `${symbol.name}.${one.name}`));
 }
 
-const exported = exportedSymbols();
+const [main, ofDoctor] = ENTRIES.map(exportedSymbols);
+const exported = new Set([...main, ...ofDoctor]);
 const reached = new Set(exported);
 const entries = new Map<string, string>();
 for (const symbol of reached) {
@@ -50,7 +52,11 @@ for (const symbol of reached) {
     addNamed(statement, reached);
     const text = printer.printNode(ts.EmitHint.Unspecified, statement, statement.getSourceFile());
     const prefix = exported.has(symbol) ? "export " : "";
-    entries.set(`${prefix ? 0 : 1} ${symbol.name}`, prefix + text.replace(/^(export )?(declare )?/, ""));
+    const from = ofDoctor.includes(symbol) ? "// tickwright/doctor\n" : "";
+    entries.set(
+      `${prefix ? 0 : 1} ${symbol.name}`,
+      from + prefix + text.replace(/^(export )?(declare )?/, ""),
+    );
   }
 }
 const listing = [...entries.keys()]

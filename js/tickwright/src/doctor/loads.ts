@@ -4,9 +4,9 @@ import { type ColliderEntry, dynamicParent, ownerOf, pairKey } from "../mirror/e
 import { indexOf, type RigidBody } from "../rapier/types.js";
 import { bodiesOf, figure, type Found, type DoctorContext } from "./context.js";
 
-const RATIO = 10;
+export const RATIO = 10;
 /** Over this, the ratio of a body to its support is a warning. */
-const RISKY_RATIO = 100;
+export const RISKY_RATIO = 100;
 
 /** The nearest two colliders of each two bodies that are within the prediction distance. */
 function contacts(context: DoctorContext): { a: ColliderEntry; b: ColliderEntry; gap: number }[] {

@@ -4,10 +4,11 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
-/** The hash after a head-on in each dimension, or the error's message. */
+/** The doctor's fix for a head-on under `plain` and the hash after it, in each dimension, or the error's message. */
 function outcomes(entry: string): Record<"2" | "3", string> {
   const program = `
     import { init, stateHash, Ticker } from "${entry}";
+    import { examine } from "tickwright/doctor";
     await init();
     const outcomes = {};
     for (const dimensions of [2, 3]) {
@@ -20,8 +21,9 @@ function outcomes(entry: string): Record<"2" | "3", string> {
       }
       try {
         const ticker = new Ticker(RAPIER, world);
+        const found = examine(new Ticker(RAPIER, RAPIER.World.restoreSnapshot(world.takeSnapshot()), { policy: "plain" }), { seconds: 0.2 });
         const steps = Array.from({ length: 10 }, () => ticker.tick().steps);
-        outcomes[dimensions] = \`\${Math.max(...steps) > 1 ? "cut" : "calm"} \${stateHash(world)}\`;
+        outcomes[dimensions] = \`\${Math.max(...steps) > 1 ? "cut" : "calm"} \${found[0].proof.code} \${stateHash(world)}\`;
       } catch (error) {
         outcomes[dimensions] = \`\${error.name}: \${error.message}\`;
       }
@@ -41,7 +43,7 @@ for (const [own, other] of [
 ] as const) {
   test(`tickwright/${own}d has the main entry point's bits, and says where to import ${other}D from`, () => {
     const found = outcomes(`tickwright/${own}d`);
-    assert.match(found[own], /^cut /);
+    assert.match(found[own], /^cut ticker.setSettings/);
     assert.equal(found[own], both[own]);
     assert.match(found[other], new RegExp(`^TickwrightError: .*import from "tickwright/${other}d"`));
   });
