@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { type Settings, stateHash, Ticker } from "tickwright";
+import { examine, weld } from "tickwright/doctor";
 import { block, type Dimensions, FLOORS, rapierOf, sheet } from "./support/floors.js";
 import { RAPIER } from "./support/rapier.js";
 
@@ -170,4 +171,57 @@ test("the rim of a small open mesh still stops what hits it", () => {
   const plate = sheet(3, [{ x: 2.5, y: 0, z: 0 }]).setTranslation(0, 0.22, 0);
   const ride = course(3, [...FLOORS.slab(3), plate], MOVERS.ball, 2).ride();
   assert.ok(ride.x < 1.8 && ride.highest < 0.05, JSON.stringify(ride));
+});
+
+function seamsOf({ ticker }: ReturnType<typeof course>): string[] {
+  const found = examine(ticker, { seconds: 1.5, prove: false }).filter(({ rule }) => rule === "seam");
+  return found.map(({ message, fix }) => `${message}: ${fix}`);
+}
+
+test("the doctor names the seams that are left, and weld cures them", () => {
+  const narrow = () => [
+    sheet(
+      3,
+      [-0.5, 0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5, 8.5, 9.5, 10.5, 11.5, 12.5].map((x) => ({
+        x,
+        y: 0,
+        z: 0,
+      })),
+    ),
+  ];
+  for (const [dimensions, floor] of [
+    [2, () => FLOORS.field(2)],
+    [3, narrow],
+  ] as const) {
+    const scene = course(dimensions, floor(), MOVERS.ball, 6);
+    assert.match(seamsOf(scene).join(), /at a seam within .*: call weld/);
+    assert.ok(weld(scene.rapier, scene.world, scene.level[0]));
+    assert.ok(!weld(scene.rapier, scene.world, scene.level[0]));
+    assert.deepEqual(seamsOf(scene), []);
+    assert.ok(scene.ride().highest < 0.003);
+    assert.throws(() => weld(scene.rapier, scene.world, { handle: 0 }), /collider/);
+  }
+  const wheel = {
+    desc: () => RAPIER.ColliderDesc.cylinder(0.125, 0.35).setRotation(ON_ITS_SIDE),
+    height: 0.35,
+    rolls: true,
+  };
+  assert.match(seamsOf(course(3, FLOORS.slab(3), wheel, 10)).join(), /roundCylinder/);
+  assert.match(
+    seamsOf(course(3, FLOORS.tiles(3), MOVERS.ball, 6, { policy: "plain" })).join(),
+    /between .*"local"/,
+  );
+});
+
+test("the doctor names a lip, and takes no kerb, gap or flush floor for one", () => {
+  for (const dimensions of [2, 3] as const) {
+    const found = (dx: number, dy: number, mover: Mover) => {
+      const floor = FLOORS.tiles(dimensions);
+      for (const { translation: at } of floor) if (at.x > 1) [at.x, at.y] = [at.x + dx, at.y + dy];
+      return seamsOf(course(dimensions, floor, mover, 2));
+    };
+    assert.match(found(0, 0.005, MOVERS.player).join(), /lip of 5(\.0+)? mm/);
+    for (const mover of [MOVERS.player, MOVERS.ball])
+      assert.deepEqual([found(0, 0, mover), found(0, 0.1, mover), found(0.3, 0, mover)].flat(), []);
+  }
 });

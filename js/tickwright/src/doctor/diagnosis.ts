@@ -13,6 +13,7 @@ export const RUN_RULES = [
   "speed-cap",
   "spin-loss",
   "sleeps-too-soon",
+  "seam",
   "step-cap-reached",
   "force-outside-tick",
   "dropped-time",

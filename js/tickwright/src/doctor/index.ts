@@ -3,4 +3,5 @@
 export type { Diagnosis, Fix, Proof } from "./diagnosis.js";
 export { examine, type ExamineOptions } from "./examine.js";
 export { applyFix } from "./fixes/apply.js";
+export { weld } from "./fixes/weld.js";
 export { LoopWatch } from "./loop-watch.js";

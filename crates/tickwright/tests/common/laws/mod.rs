@@ -34,6 +34,8 @@ pub(super) struct Game {
     /// The whole world is turned by this, so that nothing lies along an axis.
     pub(super) frame: Pose,
     pub(super) has_voxels: bool,
+    /// For the ticker. Rapier's own runs never do.
+    pub(super) smooths_seams: bool,
     /// Each with the tick that it comes before. The first tick is 0.
     pub(super) script: Vec<(u32, Action)>,
     /// The first and last ticks of each stretch in which motors and kinematic bodies do work.

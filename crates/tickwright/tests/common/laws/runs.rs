@@ -45,7 +45,8 @@ pub(super) fn run(mut game: Game, runner: Runner) -> Outcome {
         // Rapier's own step panics when a ball rolls on voxels. This is that step, with the panic avoided.
         _ => game.has_voxels.then_some(Policy::Fixed(1)),
     };
-    let settings = Settings::builder().smooth_seams(matches!(runner, Runner::Ticker(_)));
+    let settings =
+        Settings::builder().smooth_seams(game.smooths_seams && matches!(runner, Runner::Ticker(_)));
     let mut ticker = policy.map(|policy| Ticker::new(settings.policy(policy).build().unwrap()));
     let (mut outcome, mut surplus, hooks) = (Outcome::default(), 0.0_f32, game.hooks);
     // The bodies whose centres are past a surface, and those that no longer count: over a wall, or let through by Rapier.

@@ -32,6 +32,7 @@ pub(super) fn game(scene: &Scene) -> Game {
         ticks: settings.ticks,
         frame,
         has_voxels: false,
+        smooths_seams: true,
         script,
         driven: scene.driven.iter().map(|item| item.driven).collect(),
         contents: scene.parts.join(", "),

@@ -70,6 +70,7 @@ impl Arena {
             ticks: tick_of(ACTION),
             frame,
             has_voxels,
+            smooths_seams: true,
             script: script.into_iter().map(|(time, action)| (tick_of(time), action)).collect(),
             driven: driven.into_iter().map(|(from, to)| (tick_of(from), tick_of(to))).collect(),
             bystanders,

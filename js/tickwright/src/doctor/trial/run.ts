@@ -3,7 +3,7 @@ import { type ColliderEntry, dynamicParent, ownerOf, pairKey } from "../../mirro
 import { Mirror } from "../../mirror/mirror.js";
 import type { JointSnapshot } from "../../rapier/joints.js";
 import type { Space } from "../../rapier/space.js";
-import { indexOf, type RigidBody, type Touch, type World } from "../../rapier/types.js";
+import { type Collider, indexOf, type RigidBody, type Touch, type World } from "../../rapier/types.js";
 import { Watch } from "../../rapier/watch.js";
 import type { Ticker } from "../../ticker.js";
 import { DoctorContext } from "../context.js";
@@ -104,6 +104,10 @@ export class Run {
 
   name(body: RigidBody): string {
     return `\`${this.nameOf(body)}\``;
+  }
+
+  colliderName({ handle }: Collider): string {
+    return this.#context.name(Core.of(this.ticker).mirror.collider(indexOf(handle)));
   }
 
   names({ sides }: Overlap): string {

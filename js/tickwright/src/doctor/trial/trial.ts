@@ -7,6 +7,7 @@ import type { Check } from "../checks/check.js";
 import { Jitter } from "../checks/jitter.js";
 import { MassRatios } from "../checks/mass-ratios.js";
 import { Overlaps } from "../checks/overlaps.js";
+import { Seams } from "../checks/seams.js";
 import { Sleep } from "../checks/sleep.js";
 import { SpinLoss } from "../checks/spin-loss.js";
 import { Strain } from "../checks/strain.js";
