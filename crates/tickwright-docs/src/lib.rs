@@ -8,6 +8,9 @@ mod readme {}
 #[doc = include_str!("../../../docs/adopting.md")]
 mod adopting {}
 
+#[doc = include_str!("../../../docs/characters.md")]
+mod characters {}
+
 #[doc = include_str!("../../../docs/events.md")]
 mod events {}
 

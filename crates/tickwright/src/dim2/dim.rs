@@ -13,6 +13,10 @@ pub(super) fn spin_drift(body: &RigidBody, _spin: AngVector) -> f32 {
     (body.mass_properties().effective_world_inv_inertia * body.user_torque()).abs()
 }
 
+pub(super) fn angle_between(a: Vector, b: Vector) -> f32 {
+    a.angle_to(b).abs()
+}
+
 pub(super) fn split_velocity(row: &[f32]) -> (Vector, AngVector) {
     (Vector::from_slice(row), row[2])
 }

@@ -23,6 +23,10 @@ pub(super) fn spin_drift(body: &RigidBody, spin: AngVector) -> f32 {
     if torque == Vector::ZERO { 0.0 } else { (mass.effective_world_inv_inertia * torque).length() }
 }
 
+pub(super) fn angle_between(a: Vector, b: Vector) -> f32 {
+    a.angle_between(b)
+}
+
 /// Splits a velocity that is stored as numbers in a row, the linear part first.
 pub(super) fn split_velocity(row: &[f32]) -> (Vector, AngVector) {
     (Vector::from_slice(row), Vector::from_slice(&row[3..]))

@@ -1,6 +1,7 @@
 //! Everything that depends on the number of dimensions. It is compiled once for each, beside that
 //! dimension's `dim` module, which holds all that differs.
 
+mod character;
 #[cfg(feature = "tools")]
 mod doctor;
 mod drawing;
@@ -35,6 +36,7 @@ use super::dim;
 use super::own_shapes;
 use tickwright_kernel::Map;
 
+pub use character::Character;
 pub use events::{Event, EventKind, Party, Touch};
 pub use frame::{Frame, Tick};
 pub use hash::{Difference, first_difference, state_hash};
