@@ -25,12 +25,7 @@ pub fn doctor(arguments: &arguments::Doctor) -> Result<(), Failure> {
     let mended = arguments.fix.as_deref().map(open_mended).transpose()?;
     let doctor = silencing(context.seconds, silence);
     let findings = examine(&context, &if arguments.no_proofs { doctor.without_proofs() } else { doctor })?;
-    let mut fixes: Vec<&Fix> = Vec::new();
-    for fix in findings.iter().flat_map(|finding| &finding.proof).flat_map(|proof| &proof.fixes) {
-        if !fixes.contains(&fix) {
-            fixes.push(fix);
-        }
-    }
+    let fixes = Finding::proved_fixes(&findings);
     if let Some(mended) = mended {
         mended.finish_with(&mended_text(&context, &fixes)?)?;
     }

@@ -68,6 +68,14 @@ rules! {
     SpinLoss = "spin-loss",
     /// A body falls asleep while gravity still moves it.
     SleepsTooSoon = "sleeps-too-soon",
+    /// A body that nothing drives bounces higher than it was before.
+    BounceGain = "bounce-gain",
+    /// A small kinematic body, such as a pedestrian, stops a much larger one as a wall would.
+    StopsDead = "stops-dead",
+    /// A kinematic character sinks into a lift, is left behind by one, or keeps halting for a tick.
+    CharacterJitter = "character-jitter",
+    /// The game moves a kinematic body in each frame rather than in each tick.
+    TargetOutsideTick = "target-outside-tick",
 }
 
 impl Rule {

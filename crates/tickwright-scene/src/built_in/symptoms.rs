@@ -2,9 +2,9 @@
 
 use tickwright::{Ccd, Policy};
 
-use super::street::ground;
+use super::street::{CAR, PERSON, ground, on_ice};
 use super::structures;
-use crate::{Axis, Body, Dimensions, Joint, JointKind, Motor, Part, Scene, Shape};
+use crate::{Axis, Body, BodyKind, Combine, Dimensions, Joint, JointKind, Motor, Part, Scene, Shape};
 
 fn weightless(bodies: impl IntoIterator<Item = Body>) -> Scene {
     let mut scene = Scene::new(bodies);
@@ -140,4 +140,15 @@ pub(super) fn dozing() -> Scene {
     // A slope of one degree.
     scene.settings.gravity = [-0.171, -9.808, 0.0];
     scene
+}
+
+pub(super) fn bouncy() -> Scene {
+    let mut ball = Body::new("ball", Shape::Ball(0.25)).weighing(0.5).at([0.0, 3.25, 0.0]);
+    (ball.parts[0].restitution, ball.parts[0].restitution_combine) = (1.02, Combine::Max);
+    Scene::new([ball, ground(20.0)])
+}
+
+pub(super) fn dead_stop() -> Scene {
+    let pedestrian = Body { kind: BodyKind::Kinematic, ..PERSON.on_street("pedestrian", [0.0, 0.0], 0.0) };
+    on_ice([CAR.on_street("car", [0.0, -10.0], 15.0), pedestrian])
 }

@@ -2,7 +2,7 @@
 
 use tickwright::Ccd;
 use tickwright::tuning::{Candidate, Fix, Setting};
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Table, Value};
 
 use super::write::{double, number};
 use crate::{Error, Scene};
@@ -26,13 +26,12 @@ pub fn with_tuned_settings(text: &str, tuned: &Candidate) -> Result<String, Erro
             |&steps: &u32| before.to_builder().world_budget(steps).build().as_ref() != Ok(&before);
         let world_budget =
             tuned.world_budget.filter(is_changed).map(|steps| ("world_budget", i64::from(steps).into()));
-        let settings = settings_table(document)?;
+        let settings = settings_table(document);
         values
             .into_iter()
             .chain(world_budget)
             .chain(ticks)
-            .for_each(|(key, value)| set(settings, key, value));
-        Ok(())
+            .try_for_each(|(key, value)| set(settings, key, value))
     })
 }
 
@@ -46,20 +45,27 @@ pub fn with_setting(text: &str, body: Option<&str>, setting: Setting) -> Result<
     edited(text, |document, scene| {
         let (key, value) = (setting.key(), value_of(setting)?);
         let Some(name) = body else {
-            set(settings_table(document)?, key, value);
-            return Ok(());
+            return set(settings_table(document), key, value);
         };
         let missing = || Error::new(format!("no body is named {name:?}"));
         let place = scene.bodies.iter().position(|body| body.name == name).ok_or_else(missing)?;
-        let table = document.get_mut("body").and_then(|bodies| bodies.get_mut(place)?.as_table_like_mut());
+        let table = document.get_mut("body").and_then(|bodies| bodies.get_mut(place));
         let table = table.ok_or_else(missing)?;
         if let Setting::Mass(mass) = setting
-            && let Some(inertia) = table.get_mut("inertia").and_then(Item::as_value_mut)
+            && let Some(inertia) = existing(table, "inertia").and_then(Item::as_value_mut)
         {
             scale(inertia, mass / crate::trial::mass_of(scene, place)?);
         }
-        set(table, key, value);
-        Ok(())
+        match existing(table, "part").filter(|_| matches!(setting, Setting::Restitution(_))) {
+            // A part's own value, or its material's, comes before the body's.
+            Some(parts) => {
+                for place in 0..scene.bodies[place].parts.len() {
+                    set(parts.get_mut(place).ok_or_else(missing)?, key, value.clone())?;
+                }
+                Ok(())
+            }
+            None => set(table, key, value),
+        }
     })
 }
 
@@ -70,7 +76,11 @@ fn value_of(setting: Setting) -> Result<Value, Error> {
         | Setting::WorldBudget(count)
         | Setting::Budget(count)
         | Setting::MaxSteps(count) => i64::from(count).into(),
-        Setting::MaxSpin(value) | Setting::Mass(value) | Setting::MaxSpeed(value) => number(value),
+        Setting::MaxSpin(value)
+        | Setting::Mass(value)
+        | Setting::MaxSpeed(value)
+        | Setting::BreaksAt(value)
+        | Setting::Restitution(value) => number(value),
         Setting::Important(flag) | Setting::CanSleep(flag) => flag.into(),
         Setting::Ccd(Ccd::All) => "all".into(),
         Setting::Policy(policy) => policy.to_string().into(),
@@ -92,20 +102,35 @@ fn replace(old: &mut Value, mut new: Value) {
     *old = new;
 }
 
-fn set(table: &mut dyn TableLike, key: &str, value: Value) {
-    match table.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => replace(old, value),
-        None => drop(table.insert(key, Item::Value(value))),
-    }
+/// Indexing an `Item` would add the key.
+fn existing<'a>(table: &'a mut Item, key: &str) -> Option<&'a mut Item> {
+    table.as_table_like_mut()?.get_mut(key)
 }
 
-fn settings_table(document: &mut DocumentMut) -> Result<&mut dyn TableLike, Error> {
-    let settings = document.entry("settings").or_insert_with(|| {
+fn set(table: &mut Item, key: &str, mut value: Value) -> Result<(), Error> {
+    if let Some(old) = existing(table, key).and_then(Item::as_value_mut) {
+        replace(old, value);
+        return Ok(());
+    }
+    // The space before an inline table's closing brace belongs to its last value.
+    if let Some((_, last)) = table.as_inline_table_mut().and_then(|inline| inline.iter_mut().last()) {
+        if let Some(space) = last.decor().suffix() {
+            value.decor_mut().set_suffix(space.clone());
+        }
+        last.decor_mut().set_suffix("");
+    }
+    let table =
+        table.as_table_like_mut().ok_or_else(|| Error::new(format!("`{key}` has no table to go in")))?;
+    table.insert(key, Item::Value(value));
+    Ok(())
+}
+
+fn settings_table(document: &mut DocumentMut) -> &mut Item {
+    document.entry("settings").or_insert_with(|| {
         let mut first = Table::new();
         first.set_position(Some(0));
         Item::Table(first)
-    });
-    settings.as_table_like_mut().ok_or_else(|| Error::new("`settings` is not a table"))
+    })
 }
 
 /// Both the text and the result must be valid scenes.

@@ -1,6 +1,6 @@
 //! Each scene of the troubleshooting page shows its symptom, and the page's change cures it.
 
-use tickwright::tuning::{Doctor, Rule, Severity};
+use tickwright::tuning::{Doctor, Rule, Setting, Severity};
 use tickwright::{Ccd, Drawing, Policy};
 use tickwright_scene::{BuiltIn, Combine, Scene, Simulation, Trial};
 
@@ -189,10 +189,44 @@ fn dozing() {
 }
 
 #[test]
+fn bouncy() {
+    cured_by_the_doctor("bouncy", Rule::BounceGain, |scene| {
+        track(scene, 600, |now| position(now, "ball")[1]).iter().any(|&height| height > 3.3)
+    });
+}
+
+#[test]
+fn dead_stop() {
+    cured_by_the_doctor("dead-stop", Rule::StopsDead, |scene| {
+        let velocity = seconds(scene, 2.0).state().body("car").unwrap().velocity;
+        velocity[0].hypot(velocity[2]) < 12.5
+    });
+}
+
+#[test]
+fn a_fixed_restitution_reaches_every_part() {
+    for parts in [
+        "part = [{ ball = 1, restitution = 2 }, { ball = 2, material = 'rubber' }, { ball = 3 }]",
+        "[[body.part]]\nball = 1\nrestitution = 2\n[[body.part]]\nball = 2",
+    ] {
+        let text = format!("format = 1\n[[body]]\nname = 'a'\nrestitution = 3\n{parts}\n");
+        let mended = tickwright_scene::with_setting(&text, Some("a"), Setting::Restitution(0.25)).unwrap();
+        let scene = Scene::from_toml(&mended).unwrap();
+        assert!(scene.bodies[0].parts.iter().all(|part| part.restitution == 0.25), "{mended}");
+    }
+}
+
+#[test]
+fn a_fix_in_an_inline_table_is_spaced_as_its_other_keys() {
+    let text = "format = 1\nbody = [{ name = 'a', ball = 1 }]\n";
+    let mended = tickwright_scene::with_setting(text, Some("a"), Setting::MinSteps(4)).unwrap();
+    assert_eq!(mended, "format = 1\nbody = [{ name = 'a', ball = 1, min_steps = 4 }]\n");
+}
+
+#[test]
 fn a_fixed_mass_scales_a_stated_inertia() {
     let text = "format = 1\n[[body]]\nname = 'a'\nball = 1\nmass = 2 # light\ninertia = [1, 2.5, inf]\n";
-    let mended =
-        tickwright_scene::with_setting(text, Some("a"), tickwright::tuning::Setting::Mass(8.0)).unwrap();
+    let mended = tickwright_scene::with_setting(text, Some("a"), Setting::Mass(8.0)).unwrap();
     let body = &Scene::from_toml(&mended).unwrap().bodies[0];
     assert_eq!((body.mass, body.inertia), (Some(8.0), Some([4.0, 10.0, f32::INFINITY])));
     assert!(mended.contains("# light"));

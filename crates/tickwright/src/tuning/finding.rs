@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::Proof;
+use super::{Fix, Proof};
 use crate::Error;
 use crate::rule::Rule;
 
@@ -75,6 +75,26 @@ pub struct Finding {
     pub proof: Option<Proof>,
 }
 
+impl Finding {
+    /// The proved fixes of some findings, each once, in the order that they are first given.
+    pub fn proved_fixes(findings: &[Self]) -> Vec<&Fix> {
+        let mut fixes = Vec::new();
+        findings.iter().for_each(|finding| _ = finding.add_new_fixes(&mut fixes));
+        fixes
+    }
+
+    /// Gives whether it had any that were not yet known.
+    fn add_new_fixes<'a>(&'a self, known: &mut Vec<&'a Fix>) -> bool {
+        let before = known.len();
+        for fix in self.proof.iter().flat_map(|proof| &proof.fixes) {
+            if !known.contains(&fix) {
+                known.push(fix);
+            }
+        }
+        known.len() > before
+    }
+}
+
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}[{}]: {}\n  fix: {} ", self.severity, self.rule, self.message, self.fix)?;
@@ -139,9 +159,7 @@ impl Doctor {
         for alike in all.chunk_by(|a, b| (a.severity, a.rule) == (b.severity, b.rule)) {
             let mut left_out = 0;
             for (place, finding) in alike.iter().enumerate() {
-                let own = || finding.proof.iter().flat_map(|proof| &proof.fixes);
-                if place < MAX_FINDINGS_PER_RULE || own().any(|fix| !fixes.contains(&fix)) {
-                    fixes.extend(own());
+                if finding.add_new_fixes(&mut fixes) || place < MAX_FINDINGS_PER_RULE {
                     shown.push(finding.clone());
                 } else {
                     left_out += 1;

@@ -33,6 +33,10 @@ pub enum Setting {
     Budget(u32),
     /// The world's [`max_steps`](crate::SettingsBuilder::max_steps).
     MaxSteps(u32),
+    /// A body's [`breaks_at`](crate::BodySettings::breaks_at).
+    BreaksAt(f32),
+    /// The restitution of each of a body's colliders.
+    Restitution(f32),
 }
 
 fn by_name<S: Serializer>(policy: &Policy, serializer: S) -> Result<S::Ok, S::Error> {
@@ -55,6 +59,8 @@ impl Setting {
             Self::WorldBudget(_) => "world_budget",
             Self::Budget(_) => "budget",
             Self::MaxSteps(_) => "max_steps",
+            Self::BreaksAt(_) => "breaks_at",
+            Self::Restitution(_) => "restitution",
         }
     }
 
@@ -66,7 +72,11 @@ impl Setting {
             | Self::WorldBudget(count)
             | Self::Budget(count)
             | Self::MaxSteps(count) => count.to_string(),
-            Self::MaxSpin(number) | Self::Mass(number) | Self::MaxSpeed(number) => format!("{number:?}"),
+            Self::MaxSpin(number)
+            | Self::Mass(number)
+            | Self::MaxSpeed(number)
+            | Self::BreaksAt(number)
+            | Self::Restitution(number) => format!("{number:?}"),
             Self::Important(flag) | Self::CanSleep(flag) => flag.to_string(),
             Self::Ccd(ccd) => format!("tickwright::Ccd::{ccd:?}"),
             Self::Policy(policy) => format!("tickwright::Policy::{policy:?}"),
@@ -127,6 +137,9 @@ impl Fix {
             }
             Setting::Mass(mass) => format!(
                 "let own = world.bodies[body].mass(); world.bodies[body].set_additional_mass({mass:?} - own, true);"
+            ),
+            Setting::Restitution(restitution) => format!(
+                "for &part in world.bodies[body].colliders() {{ world.colliders[part].set_restitution({restitution:?}); }}"
             ),
             _ => format!("ticker.set_body_settings(body, ticker.body_settings(body).{call})?;"),
         };

@@ -20,14 +20,18 @@ pub(super) enum Gauge {
     /// The share of its spin's energy that it lost in free flight.
     SpinLoss,
     AccelerationAsleep,
+    /// How much higher it bounced than it had been.
+    BounceGain,
+    /// The speed that small kinematic bodies took from it at a stroke.
+    SpeedLost,
 }
 
 impl Gauge {
     pub(super) fn unit(self) -> &'static str {
         match self {
-            Self::Stretch | Self::Overlap | Self::UnguardedTravel => "m",
+            Self::Stretch | Self::Overlap | Self::UnguardedTravel | Self::BounceGain => "m",
             Self::Bend => "degrees",
-            Self::Shaking => "m/s",
+            Self::Shaking | Self::SpeedLost => "m/s",
             Self::TimeAtSpinCap | Self::TimeAtSpeedCap => "s",
             Self::SpinLoss => "%",
             Self::AccelerationAsleep => "m/s²",

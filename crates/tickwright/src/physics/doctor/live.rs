@@ -22,18 +22,35 @@ impl Push {
     }
 }
 
+/// Counts the frames in a row in which something happens.
+#[derive(Clone, Copy, Debug, Default)]
+struct Streak {
+    frame: u32,
+    length: u32,
+    longest: u32,
+}
+
+impl Streak {
+    fn note(&mut self, frame: u32) {
+        if self.frame != frame {
+            self.length = if self.frame + 1 == frame { self.length + 1 } else { 1 };
+            (self.frame, self.longest) = (frame, self.longest.max(self.length));
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 struct Recurrence {
     /// The velocity and spin that the game left before the last frame in which it changed them.
     written: Option<Push>,
-    frame: u32,
-    streak: u32,
-    longest: u32,
+    pushed: Streak,
+    /// Frames before which the game gave it a new kinematic target, or a new pose.
+    moved: Streak,
     /// Frames in which it was drawn, moving, at its last pose.
     raw: u32,
 }
 
-/// Watches a game's loop for forces outside the tick, dropped time, and drawing with no interpolation.
+/// Watches a game's loop for forces and kinematic targets outside the tick, dropped time, and drawing with no interpolation.
 ///
 /// It looks at every body in each frame, so it is for development.
 ///
@@ -55,8 +72,12 @@ struct Recurrence {
 pub struct LoopWatch {
     /// Each dynamic body after the last frame, with where it is if it is to be drawn elsewhere.
     left: Map<RigidBodyHandle, (Push, Option<Vector>)>,
+    /// Each solid kinematic body's target after the last frame. In a pause there are none.
+    targets: Map<RigidBodyHandle, Pose>,
     recurrences: Map<RigidBodyHandle, Recurrence>,
     frames: u32,
+    /// Those that ran a tick. A target may well be the same in those between.
+    ticking: u32,
     dropping: u32,
     dropped: f64,
     /// How many frames ran each number of ticks.
@@ -67,6 +88,9 @@ impl LoopWatch {
     /// Call it just before [`Ticker::advance`].
     pub fn before_frame(&mut self, world: &mut impl AsWorld) {
         changed_bodies(world.parts().bodies, |handle, body| {
+            if self.targets.get(&handle).is_some_and(|left| left != body.next_position()) {
+                self.recurrences.entry(handle).or_default().moved.note(self.ticking + 1);
+            }
             let now = Push::of(body);
             let Some(&(left, _)) = self.left.get(&handle).filter(|(left, _)| *left != now) else { return };
             let recurrence = self.recurrences.entry(handle).or_default();
@@ -77,11 +101,8 @@ impl LoopWatch {
                     && (now.1 == left.1 || dim::spin_rate(now.1 - old.1) == 0.0)
                     && (now.2, now.3) == (left.2, left.3)
             });
-            if recurrence.frame != self.frames && !repeats {
-                recurrence.streak =
-                    if recurrence.frame + 1 == self.frames { recurrence.streak + 1 } else { 1 };
-                (recurrence.frame, recurrence.longest) =
-                    (self.frames, recurrence.longest.max(recurrence.streak));
+            if !repeats {
+                recurrence.pushed.note(self.frames);
             }
         });
     }
@@ -90,10 +111,18 @@ impl LoopWatch {
     pub fn after_frame(&mut self, world: &mut impl AsWorld, ticker: &Ticker, frame: &Frame) {
         let world = world.parts();
         self.frames += 1;
+        self.ticking += u32::from(frame.ticks() > 0);
         self.dropping += u32::from(frame.dropped() > 0.0);
         self.dropped += frame.dropped();
         if !ticker.is_paused() {
             *self.cadence.entry(frame.ticks()).or_default() += 1;
+        }
+        let is_solid =
+            |body: &RigidBody| body.colliders().iter().any(|&own| !world.colliders[own].is_sensor());
+        let kinematic = world.bodies.iter().filter(|(_, body)| body.is_kinematic() && is_solid(body));
+        self.targets.clear();
+        if !ticker.is_paused() {
+            self.targets.extend(kinematic.map(|(handle, body)| (handle, *body.next_position())));
         }
         self.left.clear();
         for (handle, body) in world.bodies.iter().filter(|(_, body)| body.is_dynamic()) {
@@ -130,22 +159,37 @@ impl LoopWatch {
         let share = |frames: u32| frames as f32 / self.frames.max(1) as f32;
         let odd = self.cadence.values().sum::<u32>() - self.cadence.values().max().unwrap_or(&0);
         let mut found = Vec::new();
-        for (&body, &Recurrence { longest, raw, .. }) in &self.recurrences {
+        for (&body, &Recurrence { pushed, moved, raw, .. }) in &self.recurrences {
             let name = plain_name(body);
-            if longest >= MIN_RECURRING_FRAMES {
-                let message = format!(
-                    "`{name}` was pushed outside the tick in {longest} frames in a row, so its motion depends on the frame rate"
-                );
-                let fix = "apply forces and impulses in the callback of `advance`";
-                found.push(warning(
+            for (Streak { longest, .. }, rule, done, fix) in [
+                (
+                    pushed,
                     Rule::ForceOutsideTick,
-                    vec![name.clone()],
-                    longest as f32,
-                    MIN_RECURRING_FRAMES as f32,
-                    "frames",
-                    message,
-                    fix,
-                ));
+                    "pushed",
+                    "apply forces and impulses in the callback of `advance`",
+                ),
+                (
+                    moved,
+                    Rule::TargetOutsideTick,
+                    "moved",
+                    "set its target in the callback of `advance`, by the tick's time",
+                ),
+            ] {
+                if longest >= MIN_RECURRING_FRAMES {
+                    let message = format!(
+                        "`{name}` was {done} outside the tick in {longest} frames in a row, so its motion depends on the frame rate"
+                    );
+                    let limit = MIN_RECURRING_FRAMES as f32;
+                    found.push(warning(
+                        rule,
+                        vec![name.clone()],
+                        longest as f32,
+                        limit,
+                        "frames",
+                        message,
+                        fix,
+                    ));
+                }
             }
             if raw >= MIN_RECURRING_FRAMES && odd >= MIN_RECURRING_FRAMES && share(odd) > MAX_UNUSUAL_SHARE {
                 let message = format!(

@@ -1,7 +1,9 @@
 //! The doctor: it looks at a world, watches a copy of it run, and then tries its fixes on more copies.
 
 mod bend;
+mod bounces;
 mod caps;
+mod characters;
 mod cost;
 mod energy;
 mod falls;
@@ -18,6 +20,7 @@ mod rest;
 mod sleep;
 mod speed;
 mod spin;
+mod stops;
 
 use super::trial::{Energy, Leaks, Overlaps, Trial, TrialRun};
 use super::{Report, dim, trial};
@@ -73,7 +76,7 @@ impl Trial {
     /// `goes_on` is given each tick's number and the effort so far. `None` if it stopped the run.
     fn watch(&self, mut run: TrialRun, doctor: &Doctor, goes_on: impl Fn(u64, f64) -> bool) -> Option<Watch> {
         let overlaps = Overlaps::new(&run);
-        let mut checks: [Box<dyn RuleCheck>; 14] = [
+        let mut checks: [Box<dyn RuleCheck>; 17] = [
             Box::new(numbers::Numbers::new(&run)),
             Box::new(layers::Groups::new(&run, &self.layer_names)),
             Box::new(speed::Speed::new(&run)),
@@ -85,6 +88,9 @@ impl Trial {
             Box::new(sleep::Sleep::default()),
             Box::new(caps::Caps::default()),
             Box::new(spin::SpinLoss::default()),
+            Box::new(bounces::Bounces::default()),
+            Box::new(stops::Stops::default()),
+            Box::new(characters::Characters::default()),
             Box::new(Leaks::default()),
             Box::new(falls::Falls::new(&run)),
             Box::new(cost::Cost::new(&self.layer_names)),

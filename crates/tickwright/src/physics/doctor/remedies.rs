@@ -5,7 +5,7 @@
 use super::super::Map;
 use super::dim::rapier::prelude::*;
 use super::trial::size;
-use super::{Finding, Gauge, TrialRun, Watch, caps, rest};
+use super::{Finding, Gauge, TrialRun, Watch, bounces, caps, rest, stops};
 use crate::tuning::{Fix, Rule, Setting};
 use crate::{Ccd, Policy};
 
@@ -13,6 +13,9 @@ const MIN_STEPS: [u32; 6] = [2, 4, 8, 16, 32, 64];
 const SOLVER_ITERATIONS: [u32; 3] = [8, 16, 32];
 /// The ratios of a load's mass to its support's that are tried.
 const MASS_RATIOS: [f32; 4] = [10.0, 5.0, 2.0, 1.0];
+const RESTITUTIONS: [f32; 3] = [1.0, 0.9, 0.5];
+/// In m/s: the most speed that a body which breaks is to take from its striker. One that walks into that body stays whole.
+const BREAKING_SPEED: f32 = 2.0;
 /// A cap is raised by this factor, since a high one costs no more than a low one.
 const CAP_FACTOR: f32 = 10.0;
 /// In metres: the gap that a cured joint is to stay within, and how far its bend may move its assembly's far end.
@@ -26,6 +29,8 @@ pub(super) struct Symptom {
     /// The finding's dynamic bodies, with those jointed to them if the fault is in a joint or passes through one.
     pub(super) bodies: Vec<RigidBodyHandle>,
     pub(super) names: Vec<String>,
+    /// The fixed or kinematic bodies that those bounced on, or were stopped by.
+    obstacles: Vec<RigidBodyHandle>,
     /// What the gauge may read after a cure. The doctor is silent on a cap that was set, even if a body is held there.
     pub(super) most: f32,
     /// Figures that leave a margin. A fix that reaches them is worth more than a cheaper one that barely cures.
@@ -42,7 +47,13 @@ impl Symptom {
                 |&body: &RigidBodyHandle| run.world.bodies.get(body).is_none_or(RigidBody::is_dynamic);
             read.filter(is_dynamic).filter(|&body| finding.bodies.contains(&run.name(body))).collect()
         };
-        let gauge = match finding.rule {
+        // The finding of a bounce says more of the same fault, and names what the body bounced on.
+        let is_its_bounce = |other: &&Finding| {
+            (finding.rule, other.rule) == (Rule::EnergyGain, Rule::BounceGain)
+                && other.bodies.first() == finding.bodies.first()
+        };
+        let cause = watch.findings.iter().find(is_its_bounce).unwrap_or(finding);
+        let gauge = match cause.rule {
             // Joints that are pulled apart gain energy as they close.
             Rule::JointStretch | Rule::EnergyGain => Gauge::Stretch,
             Rule::JointBend => Gauge::Bend,
@@ -54,6 +65,8 @@ impl Symptom {
             Rule::SpeedCap => Gauge::TimeAtSpeedCap,
             Rule::SpinLoss => Gauge::SpinLoss,
             Rule::SleepsTooSoon => Gauge::AccelerationAsleep,
+            Rule::BounceGain => Gauge::BounceGain,
+            Rule::StopsDead => Gauge::SpeedLost,
             _ => return None,
         };
         let mut bodies = named(gauge);
@@ -67,15 +80,30 @@ impl Symptom {
             Gauge::Overlap if finding.rule == Rule::DeepOverlap => 2.0 * SHALLOW,
             Gauge::Overlap => SHALLOW,
             Gauge::Shaking => rest::JITTER / 2.0,
-            _ => finding.limit / 2.0,
+            _ => cause.limit / 2.0,
         };
         // A wheel that turns far in a step sinks into the road.
         let rolling = (gauge == Gauge::TimeAtSpinCap).then_some((Gauge::Overlap, 2.0 * SHALLOW));
         let aims = [(gauge, aim)].into_iter().chain(rolling).collect();
-        let most =
-            if matches!(finding.rule, Rule::SpinCap | Rule::SpeedCap) { finding.limit } else { f32::MAX };
+        let most = match cause.rule {
+            Rule::SpinCap | Rule::SpeedCap | Rule::StopsDead | Rule::BounceGain => cause.limit,
+            _ => f32::MAX,
+        };
+        let obstacles = (run.world.bodies.iter())
+            .filter(|_| matches!(gauge, Gauge::BounceGain | Gauge::SpeedLost))
+            .filter(|&(handle, body)| !body.is_dynamic() && cause.bodies.contains(&run.name(handle)))
+            .map(|(handle, _)| handle)
+            .collect();
         let names = bodies.iter().map(|&body| run.name(body)).collect();
-        (!bodies.is_empty()).then_some(Self { rule: finding.rule, gauge, bodies, names, most, aims })
+        (!bodies.is_empty()).then_some(Self {
+            rule: finding.rule,
+            gauge,
+            bodies,
+            names,
+            obstacles,
+            most,
+            aims,
+        })
     }
 
     /// Lists of fixes, of which each might cure it in the world as `watch` had it.
@@ -108,6 +136,8 @@ impl Symptom {
             (Rule::SpeedCap, _) => vec![world(Setting::MaxSpeed(caps::speed_cap(run).0 * CAP_FACTOR))],
             (Rule::SleepsTooSoon, _) => vec![each(&|_| true, Setting::CanSleep(false))],
             (Rule::SpinLoss, _) => self.more_steps(run),
+            (Rule::StopsDead, _) => self.breaking(run),
+            (_, Gauge::BounceGain) => self.less_bounce(run, planned),
             // Rapier's contacts are springs in proportion to the lighter mass, however often they are solved.
             (_, Gauge::Overlap) => [vec![planned], self.more_mass(run)].concat(),
             _ => {
@@ -135,6 +165,33 @@ impl Symptom {
             .then(|| Fix::of_the_world(Setting::Policy(Policy::Local)));
         let fixes = |steps| heeded.iter().cloned().chain([run.fix(body, Setting::MinSteps(steps))]).collect();
         MIN_STEPS.into_iter().filter(|&steps| steps > own).map(fixes).collect()
+    }
+
+    /// Lets the bodies that stopped it break. If it then runs into the next of a crowd, all of their size get the same.
+    fn breaking(&self, run: &TrialRun) -> Vec<Vec<Fix>> {
+        // The limit is half of the striker's speed.
+        let speed = BREAKING_SPEED.min(self.most / 2.0) * run.unit();
+        let setting = Setting::BreaksAt(rounded(mass(run, self.bodies[0]) * speed));
+        let crowd = stops::crowd(run, &self.obstacles);
+        let mut all: Vec<_> = [&self.obstacles, &crowd]
+            .map(|bodies| bodies.iter().map(|&body| run.fix(body, setting)).collect())
+            .into();
+        all.dedup();
+        all
+    }
+
+    /// With a restitution of 1 or less, the gain is that of Rapier's step, and planned steps do not have it.
+    fn less_bounce(&self, run: &TrialRun, planned: Vec<Fix>) -> Vec<Vec<Fix>> {
+        let lowered = |most: f32| -> Vec<_> {
+            let all = self.bodies.iter().chain(&self.obstacles);
+            let lively = all.filter(|&&body| bounces::restitution(run, body) > most);
+            lively.map(|&body| run.fix(body, Setting::Restitution(most))).collect()
+        };
+        let [full, less @ ..] = RESTITUTIONS.map(lowered);
+        let mut all = vec![full.clone(), [planned, full].concat()];
+        all.dedup();
+        all.extend(less);
+        all
     }
 
     /// Makes the light bodies heavier, to a share of the heaviest among them and those that they touch.

@@ -36,6 +36,12 @@ pub fn apply_fix(fix: &Fix, world: &mut impl AsWorld, ticker: &mut Ticker) -> Re
         Setting::Ccd(ccd) => ticker.set_body_settings(body, own.ccd(ccd))?,
         Setting::Important(important) => ticker.set_body_settings(body, own.important(important))?,
         Setting::MaxSpin(spin) => ticker.set_body_settings(body, own.max_spin(spin))?,
+        Setting::BreaksAt(impulse) => ticker.set_body_settings(body, own.breaks_at(impulse))?,
+        Setting::Restitution(restitution) => {
+            for &part in world.bodies[body].colliders() {
+                world.colliders[part].set_restitution(restitution);
+            }
+        }
         Setting::CanSleep(can) => {
             world.bodies[body].wake_up(true);
             *world.bodies[body].activation_mut() =

@@ -3,7 +3,7 @@
 use super::super::Report;
 use super::super::dim::rapier::prelude::*;
 use super::{Hazards, Overlaps, Shaking, Stretches, Trial, TrialRun, is_finite};
-use crate::tuning::{Candidate, Doctor, Fix, Rule, Setting, Tuned, Tuner};
+use crate::tuning::{Candidate, Doctor, Finding, Fix, Rule, Setting, Tuned, Tuner};
 use crate::{Error, Policy, Reason};
 use tickwright_kernel::clock::rate_of;
 
@@ -102,11 +102,9 @@ impl Trial {
         let findings = self
             .without_progress()
             .doctor(&others.fold(Doctor::default().seconds(seconds), Doctor::silence))?;
-        let mut fixes: Vec<_> =
-            findings.into_iter().flat_map(|finding| finding.proof).flat_map(|proof| proof.fixes).collect();
+        let mut fixes: Vec<_> = Finding::proved_fixes(&findings).into_iter().cloned().collect();
         fixes.retain(|fix| matches!(fix.setting, Setting::MinSteps(_)));
         fixes.sort_by_key(|fix| fix.handle);
-        fixes.dedup();
         Ok(fixes)
     }
 }

@@ -75,3 +75,40 @@ fn no_interpolation() {
     );
     assert_eq!(play(runner(), 144, Habits::default()).0, []);
 }
+
+/// The rules that a second trips in which `act` moves a kinematic body, and how far that got.
+fn drive(fps: u32, in_ticks: bool, shape: ColliderBuilder, act: fn(&mut RigidBody, f32)) -> (Vec<Rule>, f32) {
+    let (mut bench, mut watch) = (Bench::space(), LoopWatch::default());
+    let body = bench.add(RigidBodyBuilder::kinematic_position_based(), shape);
+    for _ in 0..fps {
+        if !in_ticks {
+            act(&mut bench.world.bodies[body], 1.0 / fps as f32);
+        }
+        watch.before_frame(&mut bench.world);
+        let frame = bench.ticker.advance(&mut bench.world, 1.0 / f64::from(fps), |tick| {
+            let dt = tick.dt();
+            if in_ticks {
+                act(&mut tick.world.bodies[body], dt);
+            }
+        });
+        watch.after_frame(&mut bench.world, &bench.ticker, &frame);
+    }
+    let rules = watch.findings(&Doctor::default()).iter().map(|found| found.rule).collect();
+    (rules, bench.body(0).translation().x)
+}
+
+#[test]
+fn target_outside_tick() {
+    let walk =
+        |body: &mut RigidBody, dt| body.set_next_kinematic_translation(body.translation() + v(dt, 0.0));
+    let teleport = |body: &mut RigidBody, dt| body.set_translation(body.translation() + v(dt, 0.0), true);
+    let ball = || ColliderBuilder::ball(0.5);
+    let [slow, fast] = [30, 144].map(|fps| drive(fps, false, ball(), walk));
+    assert!(slow.0 == [Rule::TargetOutsideTick] && fast.0 == slow.0 && fast.1 < 0.5 * slow.1);
+    let [slow, fast] = [30, 144].map(|fps| drive(fps, true, ball(), walk));
+    assert!(slow.0.is_empty() && fast == slow);
+
+    assert_eq!(drive(144, false, ball(), teleport).0, [Rule::TargetOutsideTick]);
+    assert_eq!(drive(144, false, ball().sensor(true), teleport).0, []);
+    assert_eq!(drive(144, false, ball(), |body, _| body.set_next_kinematic_translation(v(1.0, 0.0))).0, []);
+}

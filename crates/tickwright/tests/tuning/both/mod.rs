@@ -1,5 +1,8 @@
+mod characters;
+mod course;
 mod doctor;
 mod false_alarms;
+mod impacts;
 mod live;
 mod proofs;
 mod settings;

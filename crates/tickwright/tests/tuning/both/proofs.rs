@@ -6,14 +6,14 @@ use super::api::apply_fix;
 use super::*;
 
 impl Bench {
-    fn warnings(&mut self) -> Vec<Finding> {
+    pub(super) fn warnings(&mut self) -> Vec<Finding> {
         let all = Trial::new(&mut self.world, &self.ticker).doctor(&Doctor::default()).unwrap();
         all.into_iter().filter(|found| found.severity > Severity::Note).collect()
     }
 
     /// Makes every fix, after which there must be no warning. Gives the settings of the first finding of a rule.
     #[track_caller]
-    fn mend(&mut self, rule: Rule) -> Vec<Setting> {
+    pub(super) fn mend(&mut self, rule: Rule) -> Vec<Setting> {
         let found = self.warnings();
         for finding in &found {
             let proof = finding.proof.as_ref().unwrap_or_else(|| panic!("{finding}"));

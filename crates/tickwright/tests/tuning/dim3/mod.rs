@@ -19,3 +19,16 @@ fn one_sided_ground() -> ColliderBuilder {
     )
     .unwrap()
 }
+
+/// Flat ground at zero, 24 m across, in pieces of a metre: a mesh, and a height field.
+fn seamed_grounds() -> [ColliderBuilder; 2] {
+    let field =
+        HeightField::new(api::rapier::parry::utils::Array2::zeros(25, 25), Vector::new(24.0, 1.0, 24.0));
+    let (corners, triangles) = field.to_trimesh();
+    [ColliderBuilder::trimesh(corners, triangles).unwrap(), ColliderBuilder::new(SharedShape::new(field))]
+}
+
+/// How far a turning platform has turned.
+fn turned(seconds: f32) -> AngVector {
+    Vector::Y * seconds
+}
