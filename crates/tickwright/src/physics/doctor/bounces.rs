@@ -23,8 +23,8 @@ struct Top {
 struct Bouncer {
     /// After the last tick. Any other values before the next are the game's doing.
     left: (Vector, Vector, AngVector),
-    /// The top that it had the least energy at.
-    lowest: Option<Top>,
+    /// The top that later ones are held against: its first, or with a restitution of over 1, that with the least energy.
+    base: Option<Top>,
     /// Its least height since then, and what it has bounced on.
     bottom: f32,
     surfaces: Vec<Party>,
@@ -81,7 +81,7 @@ impl RuleCheck for Bounces {
         }
         for (handle, body) in run.awake().filter(|&(handle, body)| is_left_alone(run, handle, body)) {
             let known = before.swap_remove(&handle).filter(|known| known.left == state(body));
-            let new = || Bouncer { left: state(body), lowest: None, bottom: f32::MAX, surfaces: Vec::new() };
+            let new = || Bouncer { left: state(body), base: None, bottom: f32::MAX, surfaces: Vec::new() };
             self.bouncers.insert(handle, known.unwrap_or_else(new));
         }
     }
@@ -99,13 +99,16 @@ impl RuleCheck for Bounces {
             }
             let top =
                 Top { height, reach: height + body.kinetic_energy() / (body.mass() * gravity) / run.unit() };
-            let Some(lowest) = bouncer.lowest.filter(|lowest| lowest.reach < top.reach) else {
-                (bouncer.lowest, bouncer.bottom) = (Some(top), height);
+            // A tumbling body may win back some of what it has lost, and no player would notice.
+            let is_lively = restitution(run, handle) > 1.0
+                || bouncer.surfaces.iter().any(|&surface| surface_restitution(run, surface) > 1.0);
+            let Some(base) = bouncer.base.filter(|base| !is_lively || base.reach < top.reach) else {
+                (bouncer.base, bouncer.bottom) = (Some(top), height);
                 bouncer.surfaces.clear();
                 continue;
             };
-            let metres = (top.height - lowest.height).min(top.reach - lowest.reach);
-            let limit = MAX_GAIN.max(MAX_SHARE * (lowest.reach - bouncer.bottom));
+            let metres = (top.height - base.height).min(top.reach - base.reach);
+            let limit = MAX_GAIN.max(MAX_SHARE * (base.reach - bouncer.bottom));
             if !bouncer.surfaces.is_empty() {
                 readings.note(Gauge::BounceGain, handle, metres);
                 if metres > self.worst.get(&handle).map_or(limit, |worst| worst.metres.max(limit)) {

@@ -28,6 +28,8 @@ struct Impact {
     /// The striker's before it, in m/s.
     velocity: Vector,
     obstacles: Vec<RigidBodyHandle>,
+    /// Those that had no `breaks_at` when they were hit. A game may clear that of one which broke.
+    unbreakable: Vec<RigidBodyHandle>,
     /// In m/s: what the obstacles' impulses came to, and how much of that it has lost.
     taken: f32,
     lost: f32,
@@ -88,7 +90,7 @@ impl RuleCheck for Stops {
             impact.lost = impact.taken.min(speed - left.max(0.0));
             readings.note(Gauge::SpeedLost, body, impact.lost);
             if impact.lost > self.worst.get(&body).map_or(0.0, |worst| worst.lost).max(MAX_LOSS * speed)
-                && impact.obstacles.iter().any(|&obstacle| !can_break(run, obstacle))
+                && !impact.unbreakable.is_empty()
             {
                 self.worst.insert(body, impact.clone());
             }
@@ -97,10 +99,10 @@ impl RuleCheck for Stops {
 
     fn findings(&self, run: &TrialRun) -> Vec<Finding> {
         let finding = |(&body, impact): (&RigidBodyHandle, &Impact)| {
-            let obstacles = impact.obstacles.iter().filter(|&&obstacle| !can_break(run, obstacle));
-            let bodies: Vec<_> = [&body].into_iter().chain(obstacles).map(|&body| run.name(body)).collect();
-            let (name, obstacle, speed) = (&bodies[0], bodies.get(1)?, impact.velocity.length());
-            Some(Finding {
+            let bodies: Vec<_> =
+                [&body].into_iter().chain(&impact.unbreakable).map(|&body| run.name(body)).collect();
+            let (name, obstacle, speed) = (&bodies[0], &bodies[1], impact.velocity.length());
+            Finding {
                 rule: Rule::StopsDead,
                 severity: Severity::Warning,
                 message: format!(
@@ -113,9 +115,9 @@ impl RuleCheck for Stops {
                 value: impact.lost,
                 limit: MAX_LOSS * speed,
                 unit: Gauge::SpeedLost.unit(),
-            })
+            }
         };
-        self.worst.iter().filter_map(finding).collect()
+        self.worst.iter().map(finding).collect()
     }
 }
 
@@ -142,10 +144,18 @@ impl Stops {
             && volume(run, body) >= MIN_VOLUME_RATIO * volume(run, obstacle)
         {
             let until = run.ticks + run.ticks_in(IMPACT);
-            let new = Impact { until, velocity, obstacles: Vec::new(), taken: 0.0, lost: 0.0 };
+            let new = Impact {
+                until,
+                velocity,
+                obstacles: Vec::new(),
+                unbreakable: Vec::new(),
+                taken: 0.0,
+                lost: 0.0,
+            };
             let impact = self.impacts.entry(body).or_insert(new);
             if !impact.obstacles.contains(&obstacle) {
                 impact.obstacles.push(obstacle);
+                impact.unbreakable.extend((!can_break(run, obstacle)).then_some(obstacle));
                 impact.taken += speed_of(run, body, impulse);
             }
         }

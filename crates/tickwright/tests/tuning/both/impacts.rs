@@ -123,3 +123,21 @@ fn a_gate_a_nudge_a_chosen_strength_and_a_small_lift_may_stop_a_body() {
         assert!(bench.run(240).body(1).linvel().length() < 0.5);
     }
 }
+
+#[test]
+fn a_pedestrian_whose_strength_is_cleared_once_it_broke_is_no_dead_stop() {
+    #[derive(Clone)]
+    struct Clears;
+    impl Game for Clears {
+        fn on_tick(&mut self, tick: &mut Tick<'_, PhysicsWorld>) {
+            for event in
+                tick.last_report().events().iter().filter(|event| event.kind == api::EventKind::Broke)
+            {
+                tick.set_body_settings(event.a.body.unwrap(), BodySettings::default()).unwrap();
+            }
+        }
+    }
+    let bench = || Bench::road(3.5, PERSON, 1).with_body(2, BodySettings::default().breaks_at(2400.0));
+    assert!((bench().run(120).body(1).linvel().x - 1.5).abs() < 0.1);
+    assert_eq!(bench().trial().game(Clears).doctor(&Doctor::default()).unwrap(), []);
+}
