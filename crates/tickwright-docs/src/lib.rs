@@ -32,5 +32,8 @@ mod doctor {}
 #[doc = include_str!("../../../docs/cuts.md")]
 mod cuts {}
 
+#[doc = include_str!("../../../docs/seams.md")]
+mod seams {}
+
 #[doc = include_str!(concat!(env!("OUT_DIR"), "/tutorial.md"))]
 mod tutorial {}

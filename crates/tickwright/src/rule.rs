@@ -76,6 +76,8 @@ rules! {
     CharacterJitter = "character-jitter",
     /// The game moves a kinematic body in each frame rather than in each tick.
     TargetOutsideTick = "target-outside-tick",
+    /// A body catches where two pieces of a floor or a wall meet.
+    Seam = "seam",
 }
 
 impl Rule {

@@ -2,7 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { CONTENDERS, ON_RAPIER } from "./contenders.js";
-import { printCity, printGrid, printHeap, printTown } from "./tables.js";
+import { printCity, printGrid, printHeap, printTiles, printTown } from "./tables.js";
 
 interface Table {
   readonly print: (names: readonly string[], rounds?: number) => void | Promise<void>;
@@ -15,6 +15,7 @@ const TABLES: Record<string, Table> = {
   town: { print: printTown, usual: CONTENDERS },
   heap: { print: printHeap, usual: ["step", "local", "jolt", "jolt-cast-4", "havok", "havok-4"] },
   city: { print: printCity, usual: Object.keys(ON_RAPIER) },
+  tiles: { print: printTiles, usual: ["step", "local", "local-no-events"] },
 };
 
 const USAGE = `usage: npm run bench -- [--only ${Object.keys(TABLES).join("|")}] [--rounds N] [CONTENDER...]
@@ -31,8 +32,8 @@ function options(): { names: string[]; only: string | undefined; rounds: number 
     if (unknown !== undefined) throw new Error(`there is no contender "${unknown}"`);
     if (only !== undefined && !Object.hasOwn(TABLES, only)) throw new Error(`there is no table "${only}"`);
     const rival = names.find((name) => !(name in ON_RAPIER));
-    if (only === "city" && rival !== undefined)
-      throw new Error(`the city runs only on rapier.js, and not on "${rival}"`);
+    if ((only === "city" || only === "tiles") && rival !== undefined)
+      throw new Error(`the table "${only}" runs only on rapier.js, and not on "${rival}"`);
     if (rounds !== undefined && !(Number.isInteger(rounds) && rounds >= 1))
       throw new Error("--rounds takes a whole number above zero");
     return { names, only, rounds };

@@ -7,6 +7,7 @@ import { city, CITY_TICKS } from "./city.js";
 import { engineOf, ON_RAPIER } from "./contenders.js";
 import { heap, HEAP_TICKS } from "./heap.js";
 import type { Solid } from "./solids.js";
+import { tiles, TILES_TICKS } from "./tiles.js";
 import { type Cost, costs, loading, mean, type Run, ticksCut, worst } from "./timing.js";
 
 const printRow = (...cells: (string | number)[]) => console.log(`| ${cells.join(" | ")} |`);
@@ -96,4 +97,10 @@ export function printCity(named: readonly string[], rounds = 3): void {
     names,
     costs(starts, { ticks: CITY_TICKS, rounds, judged: plan.solids }),
   );
+}
+
+export function printTiles(named: readonly string[], rounds = 3): void {
+  const names = stepFirst(named).filter((name) => name in ON_RAPIER);
+  const starts = names.map((name) => () => tiles(ON_RAPIER[name]));
+  printCosts(`The tiles, over ${TILES_TICKS} ticks`, names, costs(starts, { ticks: TILES_TICKS, rounds }));
 }

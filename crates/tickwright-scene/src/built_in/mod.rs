@@ -39,7 +39,7 @@ const fn symptom(name: &'static str, ticks: u64, build: fn() -> Scene, about: &'
     BuiltIn { name, about, ticks, build, sound: false }
 }
 
-static ALL: [BuiltIn; 37] = [
+static ALL: [BuiltIn; 39] = [
     entry("head-on", 120, crashes::head_on, "two cars meet off centre, closing at 60 m/s"),
     entry("rear-end", 120, crashes::rear_end, "a car at 45 m/s runs into one at 10 m/s"),
     entry("t-bone", 120, crashes::t_bone, "a car at 35 m/s hits the side of one that crosses"),
@@ -95,6 +95,8 @@ static ALL: [BuiltIn; 37] = [
     symptom("bending", 300, symptoms::bending, "symptom: a welded post bends under a load"),
     symptom("tumbling", 600, symptoms::tumbling, "symptom: a plank that tumbles in space slows down"),
     symptom("dozing", 600, symptoms::dozing, "symptom: a ball rolls up a slope, and falls asleep there"),
+    entry("tiles", 200, symptoms::tiles, "a crate, a ball and a drum cross a floor of flush tiles"),
+    symptom("lip", 200, symptoms::lip, "symptom: a crate stops dead on a floor that looks flat"),
     symptom("bouncy", 600, symptoms::bouncy, "symptom: a dropped ball bounces higher each time"),
     symptom("dead-stop", 120, symptoms::dead_stop, "symptom: a kinematic pedestrian stops a car dead"),
 ];

@@ -1,10 +1,14 @@
 //! Scenes with one fault each, for the troubleshooting page.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use tickwright::{Ccd, Policy};
 
 use super::street::{CAR, PERSON, ground, on_ice};
 use super::structures;
-use crate::{Axis, Body, BodyKind, Combine, Dimensions, Joint, JointKind, Motor, Part, Scene, Shape};
+use crate::{
+    Axis, Body, BodyKind, Combine, Dimensions, Joint, JointKind, Motor, Part, Rotation, Scene, Shape,
+};
 
 fn weightless(bodies: impl IntoIterator<Item = Body>) -> Scene {
     let mut scene = Scene::new(bodies);
@@ -151,4 +155,28 @@ pub(super) fn bouncy() -> Scene {
 pub(super) fn dead_stop() -> Scene {
     let pedestrian = Body { kind: BodyKind::Kinematic, ..PERSON.on_street("pedestrian", [0.0, 0.0], 0.0) };
     on_ice([CAR.on_street("car", [0.0, -10.0], 15.0), pedestrian])
+}
+
+pub(super) fn tiles() -> Scene {
+    let tile = |i: u8| {
+        let mut tile = Body::new(format!("tile{i}"), Shape::Box([1.0, 0.4, 6.0])).fixed();
+        tile.parts[0].friction_combine = Combine::Min;
+        tile.at([f32::from(i) - 8.0, -0.2, 0.0])
+    };
+    let mut sliding = Body::new("crate", Shape::Box([0.8; 3])).at([-7.0, 0.4, -2.0]).moving([1.0, 0.0, 0.0]);
+    sliding.parts[0].friction = 0.0;
+    let rolling =
+        |body: Body, z| Body { spin: [0.0, 0.0, -16.0], ..body.at([-7.0, 0.25, z]).moving([4.0, 0.0, 0.0]) };
+    let mut drum = Body::new("drum", Shape::Cylinder { radius: 0.25, height: 0.8 });
+    drum.parts[0].rotation = Rotation::Quaternion([FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2]);
+    let movers = [sliding, rolling(Body::new("ball", Shape::Ball(0.25)), 0.0), rolling(drum, 2.0)];
+    Scene::new(movers.into_iter().chain((0..50).map(tile)))
+}
+
+pub(super) fn lip() -> Scene {
+    let mut scene = tiles();
+    scene.bodies.retain(|body| !["ball", "drum"].contains(&body.name.as_str()));
+    scene.bodies[0].velocity[0] = 3.0;
+    scene.bodies[6].position[1] += 0.005;
+    scene
 }

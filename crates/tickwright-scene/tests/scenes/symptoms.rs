@@ -189,6 +189,29 @@ fn dozing() {
 }
 
 #[test]
+fn tiles() {
+    let mut scene = BuiltIn::named("tiles").unwrap().scene();
+    scene.settings.policy = Policy::Plain;
+    let found = Trial::new(&scene).unwrap().doctor(&Doctor::default()).unwrap();
+    let seam = found.iter().find(|found| found.rule == Rule::Seam).unwrap();
+    assert!(seam.message.contains("at the seam between `tile"), "{}", seam.message);
+    assert_eq!(seam.proof.as_ref().unwrap().fixes[0].setting, Setting::Policy(Policy::Local));
+}
+
+#[test]
+fn lip() {
+    let mut scene = BuiltIn::named("lip").unwrap().scene();
+    let found = Trial::new(&scene).unwrap().doctor(&Doctor::default()).unwrap();
+    let message = &found.iter().find(|found| found.rule == Rule::Seam).unwrap().message;
+    assert!(message.contains("between `tile4` and `tile5`") && message.contains("lip of 5"), "{message}");
+    // Neither a flush tile nor a kerb is a seam.
+    for height in [0.0, 0.1] {
+        scene.bodies[6].position[1] = height - 0.2;
+        assert!(!trips(Rule::Seam)(&scene), "{height}");
+    }
+}
+
+#[test]
 fn bouncy() {
     cured_by_the_doctor("bouncy", Rule::BounceGain, |scene| {
         track(scene, 600, |now| position(now, "ball")[1]).iter().any(|&height| height > 3.3)

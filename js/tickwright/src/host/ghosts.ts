@@ -23,13 +23,17 @@ export class Ghosts {
   /** Runs a step with hooks that drop the ghosts and then ask the game's, or with the game's own if there is no seam. */
   around(step: (hooks: PhysicsHooks | undefined) => void): void {
     const [stage, onSeams, game] = [this.#stage, this.#onSeams, this.#stage.hooks];
-    if (onSeams.size === 0) return step(game);
     const own = new Map<number, number>();
-    for (const index of onSeams.keys()) own.set(index, stage.collider(index).activeHooks());
+    // The order of edits can reach the order of contacts, and that of the list depends on history.
+    for (const index of Uint32Array.from(onSeams.keys()).sort())
+      own.set(index, stage.collider(index).activeHooks());
     const asks = (index: number) =>
       ((own.get(index) ?? stage.collider(index).activeHooks()) & FILTER_CONTACT_PAIRS) !== 0;
-    own.forEach((hooks, index) => stage.collider(index).setActiveHooks(hooks | FILTER_CONTACT_PAIRS));
-    step({
+    const { raw } = stage.world.colliders;
+    own.forEach((hooks, index) =>
+      raw.coSetActiveHooks(stage.collider(index).handle, hooks | FILTER_CONTACT_PAIRS),
+    );
+    const both: PhysicsHooks = {
       filterContactPair(first, second, firstBody, secondBody) {
         const [a, b] = [indexOf(first), indexOf(second)];
         if (onSeams.get(a)?.includes(b) ?? onSeams.get(b)?.includes(a)) return null;
@@ -38,7 +42,8 @@ export class Ghosts {
           : COMPUTE_IMPULSE;
       },
       filterIntersectionPair: (...pair) => !game || game.filterIntersectionPair(...pair),
-    });
-    own.forEach((hooks, index) => stage.collider(index).setActiveHooks(hooks));
+    };
+    step(onSeams.size > 0 ? both : game);
+    own.forEach((hooks, index) => raw.coSetActiveHooks(stage.collider(index).handle, hooks));
   }
 }

@@ -41,7 +41,7 @@ export function sheet(dimensions: Dimensions, over = places(dimensions)): Desc {
 export const FLOORS = {
   slab: (dimensions) => [block(dimensions, 20, { x: 0, y: -20, z: 0 })],
   tiles: (dimensions) => places(dimensions).map((place) => block(dimensions, 0.5, place)),
-  compound(dimensions) {
+  compound: (dimensions) => {
     const [all, rapier] = [places(dimensions), rapierOf(dimensions)];
     const still = (dimensions === 3 ? { x: 0, y: 0, z: 0, w: 1 } : 0) as RAPIER.Rotation;
     const shapes = all.map(() => block(dimensions, 0.5).shape);
@@ -56,7 +56,7 @@ export const FLOORS = {
     ];
   },
   mesh: (dimensions) => [sheet(dimensions)],
-  chunks(dimensions) {
+  chunks: (dimensions) => {
     const all = places(dimensions);
     return [all.slice(0, all.length / 2), all.slice(all.length / 2)].map((half) => sheet(dimensions, half));
   },

@@ -24,6 +24,8 @@ pub(super) enum Gauge {
     BounceGain,
     /// The speed that small kinematic bodies took from it at a stroke.
     SpeedLost,
+    /// The change of velocity that a seam gave it.
+    Jolt,
 }
 
 impl Gauge {
@@ -31,7 +33,7 @@ impl Gauge {
         match self {
             Self::Stretch | Self::Overlap | Self::UnguardedTravel | Self::BounceGain => "m",
             Self::Bend => "degrees",
-            Self::Shaking | Self::SpeedLost => "m/s",
+            Self::Shaking | Self::SpeedLost | Self::Jolt => "m/s",
             Self::TimeAtSpinCap | Self::TimeAtSpeedCap => "s",
             Self::SpinLoss => "%",
             Self::AccelerationAsleep => "m/s²",

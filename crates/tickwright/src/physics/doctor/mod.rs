@@ -17,6 +17,7 @@ mod numbers;
 mod proofs;
 mod remedies;
 mod rest;
+mod seams;
 mod sleep;
 mod speed;
 mod spin;
@@ -76,7 +77,7 @@ impl Trial {
     /// `goes_on` is given each tick's number and the effort so far. `None` if it stopped the run.
     fn watch(&self, mut run: TrialRun, doctor: &Doctor, goes_on: impl Fn(u64, f64) -> bool) -> Option<Watch> {
         let overlaps = Overlaps::new(&run);
-        let mut checks: [Box<dyn RuleCheck>; 17] = [
+        let mut checks: [Box<dyn RuleCheck>; 18] = [
             Box::new(numbers::Numbers::new(&run)),
             Box::new(layers::Groups::new(&run, &self.layer_names)),
             Box::new(speed::Speed::new(&run)),
@@ -89,6 +90,7 @@ impl Trial {
             Box::new(caps::Caps::default()),
             Box::new(spin::SpinLoss::default()),
             Box::new(bounces::Bounces::default()),
+            Box::new(seams::Seams::default()),
             Box::new(stops::Stops::default()),
             Box::new(characters::Characters::default()),
             Box::new(Leaks::default()),

@@ -67,6 +67,7 @@ impl Symptom {
             Rule::SleepsTooSoon => Gauge::AccelerationAsleep,
             Rule::BounceGain => Gauge::BounceGain,
             Rule::StopsDead => Gauge::SpeedLost,
+            Rule::Seam => Gauge::Jolt,
             _ => return None,
         };
         let mut bodies = named(gauge);
@@ -135,6 +136,7 @@ impl Symptom {
             }
             (Rule::SpeedCap, _) => vec![world(Setting::MaxSpeed(caps::speed_cap(run).0 * CAP_FACTOR))],
             (Rule::SleepsTooSoon, _) => vec![each(&|_| true, Setting::CanSleep(false))],
+            (Rule::Seam, _) => vec![if settings.policy == Policy::Plain { planned } else { Vec::new() }],
             (Rule::SpinLoss, _) => self.more_steps(run),
             (Rule::StopsDead, _) => self.breaking(run),
             (_, Gauge::BounceGain) => self.less_bounce(run, planned),

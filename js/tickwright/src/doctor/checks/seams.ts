@@ -98,14 +98,32 @@ export class Seams implements Check {
   }
 
   /** What it caught on and the fix, unless there is a real obstacle, slope or gap. */
-  #cause(body: RigidBody, { collider, place, velocity, up }: Start): [string, string] | undefined {
+  #cause(
+    body: RigidBody,
+    { collider, place, velocity, up: touchNormal }: Start,
+  ): [string, string] | undefined {
     const [{ rapier }, { world, unit, dt, ticker }] = [this, this.run];
     const [flags, groups] = [rapier.QueryFilterFlags.EXCLUDE_SENSORS, collider.collisionGroups()];
-    const [heading, lift] = [times(velocity, 1 / length(velocity)), 1.2 * LIP * unit];
+    const lift = 1.2 * LIP * unit;
     const travel = length(velocity) * dt + 2 * LIP * unit;
-    const down = (from: Triple, within: number) => world.castRay(new rapier.Ray(vector(from), vector(times(up, -1))), within, true, flags, groups, undefined, body);
-    const height = down(place, FAR * unit)?.timeOfImpact;
-    if (height === undefined) return undefined;
+    const cast = (from: Triple, against: Triple, within: number) =>
+      world.castRayAndGetNormal(
+        new rapier.Ray(vector(from), vector(times(against, -1))),
+        within,
+        true,
+        flags,
+        groups,
+        undefined,
+        body,
+      );
+    // A touch's normal is tilted by the very ghosts that are looked for.
+    const ground = cast(place, touchNormal, FAR * unit);
+    if (!ground) return undefined;
+    const normal = tripleOf(this.run.space, ground.normal);
+    const up = times(normal, Math.sign(dot(normal, touchNormal)));
+    const height = ground.timeOfImpact * dot(up, touchNormal);
+    const along = minus(velocity, times(up, dot(velocity, up)));
+    const heading = times(along, 1 / length(along));
     // A wheel that rolls fast sits up to a centimetre deep, so it is lifted by that too.
     const lifted = vector(plus(place, times(up, 2 * lift)));
     const blocked = world.castShape(
@@ -131,8 +149,9 @@ export class Seams implements Check {
           )
         : 0);
     const under = minus(place, times(up, height - 3 * lift));
-    const along = (_: unknown, ray: number) => down(plus(under, times(heading, (reach * ray) / (RAYS - 1))), 6 * lift);
-    const hits = Array.from({ length: RAYS }, along).filter((hit) => hit !== null);
+    const feel = (_: unknown, ray: number) =>
+      cast(plus(under, times(heading, (reach * ray) / (RAYS - 1))), up, 6 * lift);
+    const hits = Array.from({ length: RAYS }, feel).filter((hit) => hit !== null);
     const depths = hits.map((hit) => hit.timeOfImpact / unit);
     const lip = Math.max(...depths) - Math.min(...depths);
     if (blocked || hits.length < RAYS || lip > LIP) return undefined;

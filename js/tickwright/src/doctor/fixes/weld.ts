@@ -1,9 +1,9 @@
-import { check } from "../../errors.js";
+import { check, isObject } from "../../errors.js";
 import { buildOf } from "../../rapier/build.js";
 import { checkRapier, checkWorld } from "../../rapier/checks.js";
 import { hideInnerSeams, joined } from "../../rapier/inner-seams.js";
 import { spaceOf } from "../../rapier/space.js";
-import type { Collider, Vector } from "../../rapier/types.js";
+import type { Vector } from "../../rapier/types.js";
 import type { AnyWorld } from "../../types.js";
 
 /**
@@ -14,11 +14,10 @@ import type { AnyWorld } from "../../types.js";
 export function weld(rapier: object, world: AnyWorld, collider: { readonly handle: number }): boolean {
   const module = checkRapier(rapier);
   const own = checkWorld(world, module);
-  const isOwn =
-    typeof (collider as Partial<Collider> | null)?.handle === "number" &&
-    own.colliders.get(collider.handle) === collider;
-  check(isOwn, "collider", "a collider of this world", collider);
-  const [build, piece] = [buildOf(module, spaceOf(own)), collider as Collider];
+  const piece =
+    isObject(collider) && typeof collider.handle === "number" ? own.colliders.get(collider.handle) : null;
+  check(piece !== null && piece === collider, "collider", "a collider of this world", collider);
+  const build = buildOf(module, spaceOf(own));
   if (build.space.dimensions === 3 || piece.shapeType() !== module.ShapeType.HeightField) {
     const changed = hideInnerSeams(build, own, piece, true);
     piece.clearShapeCache();

@@ -92,6 +92,7 @@ export class Trial {
     const checks: Check[] = [
       new Overlaps(run, readings, hooks),
       ...[Strain, MassRatios, Jitter, Sleep, Caps, SpinLoss].map((Kind) => new Kind(run, readings)),
+      new Seams(run, this.core.mirror.build.rapier),
     ];
     const queue = hooks && new this.core.mirror.build.rapier.EventQueue(true);
     let [work, watching] = [0, 0];
