@@ -131,6 +131,8 @@ pub(crate) const SUPPORTING_NORMAL: f32 = 0.5;
 pub(crate) const GHOST_KICK: f32 = 0.02;
 /// Metres a second. A slower body is still, and its seams are not looked at. A push against a ghost makes it faster.
 pub(crate) const STILL_SPEED: f32 = 0.002;
+/// Metres a second. A slower body keeps contacts that have no ghost. A new ghost can take no more than this speed from it.
+pub(crate) const CREEPING_SPEED: f32 = 0.02;
 
 // Assemblies
 

@@ -89,3 +89,7 @@ pub(crate) fn face_normal(vertices: &[Vector]) -> Option<Vector> {
 pub(crate) fn rolls(shape: &dyn Shape) -> bool {
     shape.as_ball().is_some()
 }
+
+pub(crate) fn has_smooth_edges(_shape: &dyn Shape) -> bool {
+    false
+}

@@ -3,7 +3,7 @@
 pub use parry3d as parry;
 
 use parry::math::{AngVector, Rotation, Vector};
-use parry::shape::{Shape, ShapeType, Triangle};
+use parry::shape::{Shape, ShapeType, TriMeshFlags, Triangle};
 
 /// A joint's axes: the linear ones, and then the angular ones.
 pub const JOINT_AXES: usize = 6;
@@ -101,4 +101,10 @@ pub(crate) fn face_normal(vertices: &[Vector]) -> Option<Vector> {
 #[inline]
 pub(crate) fn rolls(shape: &dyn Shape) -> bool {
     matches!(shape.shape_type(), ShapeType::Ball | ShapeType::Cylinder | ShapeType::RoundCylinder)
+}
+
+/// Whether a shape is a mesh whose inner edges Parry corrects by itself.
+#[inline]
+pub(crate) fn has_smooth_edges(shape: &dyn Shape) -> bool {
+    shape.as_trimesh().is_some_and(|mesh| mesh.flags().contains(TriMeshFlags::FIX_INTERNAL_EDGES))
 }

@@ -77,7 +77,7 @@ impl BroadPhase {
         skip: impl Fn(&SweptShape, &SweptShape) -> bool,
         mut visit: impl FnMut(Pair, [&SweptShape; 2]),
     ) {
-        self.visit_some_pairs(world, self.pairs(), &|_, a, b| skip(a, b), &mut visit);
+        self.visit_some_pairs(world, &mut self.pairs().iter(), &|_, a, b| skip(a, b), &mut visit);
     }
 
     /// What `visit_pairs` goes through, to be shared out among threads.
@@ -88,7 +88,7 @@ impl BroadPhase {
     pub(super) fn visit_some_pairs(
         &self,
         world: &impl View,
-        pairs: &[[u32; 2]],
+        pairs: &mut dyn Iterator<Item = &[u32; 2]>,
         skip: &dyn Fn(Pair, &SweptShape, &SweptShape) -> bool,
         visit: &mut dyn FnMut(Pair, [&SweptShape; 2]),
     ) {

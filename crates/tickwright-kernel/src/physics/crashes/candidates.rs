@@ -64,7 +64,8 @@ impl Candidates {
                 || toi::is_trivially_safe(a, b, tick.tolerances, tick.dt)
         };
         let sift = |pairs: &&[[u32; 2]], found: &mut Self| {
-            broad_phase.visit_some_pairs(world, pairs, &is_safe, &mut |pair, shapes| {
+            let mut pairs = pairs.iter().filter(|&&pair| !seams.is_held(pair));
+            broad_phase.visit_some_pairs(world, &mut pairs, &is_safe, &mut |pair, shapes| {
                 found.add(start, budget, pair, shapes)
             });
         };

@@ -38,7 +38,7 @@ impl<'a> Foot<'a> {
             centre: shape.pose.transform_vector(shape.extent.centre),
             gaps: (-thickness.min(DEEPEST_FOOTING * length_unit), reach),
             slack: (FLUSH * length_unit).min(FLUSH_THICKNESS * thickness),
-            is_round: dim::rolls(shape.shape) || shape.shape.shape_type() == ShapeType::Capsule,
+            is_round: is_round(shape.shape),
         }
     }
 
@@ -61,8 +61,11 @@ impl<'a> Foot<'a> {
             }
         }
         if found.len() > 1 {
-            let all = found.clone();
-            found.retain(|footing| !all.iter().any(|other| hides(other, footing, pieces)));
+            let is_hidden = |footing: &Footing| found.iter().any(|other| hides(other, footing, pieces));
+            let hidden: [bool; MOST_FOOTINGS] =
+                std::array::from_fn(|place| found.get(place).is_some_and(is_hidden));
+            let mut hidden = hidden.into_iter();
+            found.retain(|_| hidden.next() == Some(false));
         }
     }
 
@@ -217,6 +220,11 @@ impl Corners {
         });
         is_on
     }
+}
+
+#[inline]
+pub(super) fn is_round(shape: &dyn Shape) -> bool {
+    dim::rolls(shape) || shape.shape_type() == ShapeType::Capsule
 }
 
 /// How far in from the edges of a box's face a point is, seen along its normal.

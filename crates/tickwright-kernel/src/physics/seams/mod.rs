@@ -58,6 +58,8 @@ struct Flush {
     footing: usize,
     /// Whether the lowest point of the sole is over this piece.
     is_under: bool,
+    /// Whether it is a whole, fixed collider, and one step is sure to hold the rider on it.
+    holds: bool,
 }
 
 /// What is on flush pieces in the coming step. It follows from the world's state alone.
@@ -99,6 +101,20 @@ impl Seams {
             [Some(rider), None] | [None, Some(rider)] => &self.surfaces[rider.footings.clone()],
             _ => &[],
         }
+    }
+
+    /// Whether a pair of the broad phase, by its indices, is a rider and a flush piece that one step holds it on.
+    #[inline]
+    pub(crate) fn is_held(&self, [a, b]: [u32; 2]) -> bool {
+        let is_held = |own: u32, level: u32| {
+            let rider = self.places.get(own as usize).and_then(|&place| self.riders.get(place as usize));
+            rider.filter(|rider| rider.collider.index == own).is_some_and(|rider| {
+                self.flush[rider.flush.clone()]
+                    .iter()
+                    .any(|flush| flush.holds && flush.collider.index == level)
+            })
+        };
+        !self.flush.is_empty() && (is_held(a, b) || is_held(b, a))
     }
 
     #[inline]

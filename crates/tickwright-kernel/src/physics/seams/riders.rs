@@ -5,11 +5,11 @@ use super::engine::{Body, Collider, View, World};
 use super::footings::{Foot, Footing};
 use super::ghost_pairs::Verdicts;
 use super::pieces::Piece;
-use super::toi::{SweptShape, swept_aabb};
+use super::toi::{SweptShape, stays_on_still, swept_aabb};
 use super::{Flush, Rider, Seams, set_place};
-use crate::ColliderId;
-use crate::constants::{SEAM_MARGIN, STILL_SPEED};
+use crate::constants::{CREEPING_SPEED, SAME_NORMAL, SEAM_MARGIN, STILL_SPEED};
 use crate::settings::TickContext;
+use crate::{ColliderId, Tolerances};
 use parry::bounding_volume::Aabb;
 use parry::math::Vector;
 use parry::shape::{Shape, ShapeType};
@@ -40,12 +40,11 @@ impl Seams {
         let Scratch { level, parts, pieces, unsure, footings, verdicts } = scratch;
         let (first_footing, first_flush, mut is_on_a_seam) = (self.surfaces.len(), self.flush.len(), false);
         let (length_unit, velocity) = (world.parameters().length_unit, whole.motion.velocity);
-        let slides = |normal: Vector| {
+        let slides = |normal: Vector, least: f32| {
             let is_pushed =
                 || world.collider(own).parent().is_some_and(|body| world.body(body).force() != Vector::ZERO);
             !is_calm
-                || velocity.reject_from_normalized(normal).length() + whole.spin_speed()
-                    > STILL_SPEED * length_unit
+                || velocity.reject_from_normalized(normal).length() + whole.spin_speed() > least * length_unit
                 || is_pushed()
         };
         verdicts.clear();
@@ -56,14 +55,20 @@ impl Seams {
             foot.find(pieces, unsure, footings);
             for footing in footings.iter() {
                 let (before, place) = (self.flush.len(), self.surfaces.len());
-                let may_catch = foot.is_round || slides(footing.surface.normal);
+                let may_catch = foot.is_round || slides(footing.surface.normal, STILL_SPEED);
                 let (mut corners, mut has_an_edge) = (None, false);
+                let stays_on = is_calm
+                    && !is_one_of_many
+                    && stays_on_still(shape, &footing.surface, reach.tolerances, reach.time);
                 for (number, piece) in
                     pieces.iter().enumerate().filter(|(_, piece)| piece.is_flush(&footing.surface))
                 {
                     let Piece { collider, skin, .. } = *piece;
                     let is_under = footing.is_under && number == footing.piece;
-                    self.flush.push(Flush { collider, part: piece.part(), skin, footing: place, is_under });
+                    let is_fixed =
+                        || world.collider(collider).parent().is_none_or(|body| world.body(body).is_fixed());
+                    let (part, holds) = (piece.part(), stays_on && piece.part().is_none() && is_fixed());
+                    self.flush.push(Flush { collider, part, skin, footing: place, is_under, holds });
                     if may_catch && !has_an_edge && pieces.len() > 1 {
                         has_an_edge =
                             !corners.get_or_insert_with(|| foot.corners(footing)).are_well_on(piece);
@@ -94,6 +99,15 @@ impl Seams {
         }
         if self.surfaces.len() == first_footing {
             return;
+        }
+        if W::HAS_CONTACT_HOOK && is_on_a_seam {
+            // The engine makes a hooked collider's contacts anew in every step, where it would have kept a slow body's.
+            let surfaces = &self.surfaces[first_footing..];
+            let is_askew = |normal: Vector, _| {
+                surfaces.iter().all(|one| one.normal.distance_squared(normal) > SAME_NORMAL * SAME_NORMAL)
+            };
+            is_on_a_seam = surfaces.iter().any(|surface| slides(surface.normal, CREEPING_SPEED))
+                || level.iter().any(|&other| world.any_contact([other, own], is_askew));
         }
         self.ghost_pairs.extend(verdicts.only_ghosts().filter(|_| is_on_a_seam).map(|other| [own, other]));
         set_place(&mut self.places, own, self.riders.len());
@@ -128,6 +142,9 @@ pub(super) struct Reach {
     margin: f32,
     /// The widest gap of a contact.
     gap: f32,
+    tolerances: Tolerances,
+    /// What is left of the tick.
+    time: f32,
 }
 
 impl Reach {
@@ -143,7 +160,16 @@ impl Reach {
         let (aabb, margin) = (shape.shape.compute_aabb(&shape.pose), prediction * SEAM_MARGIN + shape.skin);
         let ahead = travel.clamp_length_max(prediction + soft_ccd);
         let gap = prediction.max(ahead.length().min(soft_ccd));
-        Self { aabb, way: swept_aabb(aabb, travel, margin), travel, ahead, margin, gap }
+        Self {
+            aabb,
+            way: swept_aabb(aabb, travel, margin),
+            travel,
+            ahead,
+            margin,
+            gap,
+            tolerances: tick.tolerances,
+            time,
+        }
     }
 
     /// A box around what the collider, or a part of it, may have contacts with.

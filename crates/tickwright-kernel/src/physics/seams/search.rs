@@ -4,15 +4,17 @@ use super::Seams;
 use super::broad_phase::BroadPhase;
 use super::dim::{self, parry};
 use super::engine::{Body, Collider, View, World};
+use super::footings::is_round;
 use super::pairs::collide;
 use super::riders::{Reach, Scratch, is_a_wheel};
-use super::toi::swept_aabb;
-use crate::constants::STILL_SPEED;
+use super::toi::{SweptShape, swept_aabb};
+use crate::constants::{FLUSH, STILL_SPEED};
 use crate::ids::ordered;
 use crate::settings::TickContext;
 use crate::{BodyId, ColliderId, sort};
 use parry::bounding_volume::{Aabb, BoundingVolume};
-use parry::math::Vector;
+use parry::math::{DIM, Vector};
+use parry::shape::Shape;
 
 /// Which bodies to look at.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +63,7 @@ impl Seams {
                 broad_phase.within(world, &reach.way, &is_level, &mut scratch.level);
             }
             let is_among_pieces = keep_what_is_in_the_way(world, own, &reach.way, &mut scratch.level);
-            if is_among_pieces {
+            if is_among_pieces && !is_in_a_corner(world, own, &shape, &scratch.level) {
                 self.add_rider(world, own, &shape, reach, bodies == Bodies::Moving, &mut scratch);
             }
             is_among_pieces
@@ -91,7 +93,9 @@ impl Seams {
         }
         let add_slow = |body: BodyId| {
             if is_wanted(body) {
-                chosen.extend(world.body(body).colliders().filter(|&own| !broad_phase.is_moving(own)));
+                let is_slow = |&own: &ColliderId| !broad_phase.is_moving(own);
+                let may_catch = |&own: &ColliderId| bodies == Bodies::Awake || may_catch_slowly(world, own);
+                chosen.extend(world.body(body).colliders().filter(is_slow).filter(may_catch));
             }
         };
         match bodies {
@@ -99,6 +103,22 @@ impl Seams {
             _ => broad_phase.maybe_creeping().iter().copied().for_each(add_slow),
         }
     }
+}
+
+/// Spares a slow collider the search, where its contacts tell that it rests on other bodies or on one convex piece. A piece that
+/// it has no contacts with yet is too far off to stop it in this step.
+fn may_catch_slowly<W: World>(world: &W, own: ColliderId) -> bool {
+    if !W::HAS_CONTACT_HOOK {
+        return true;
+    }
+    let (mut count, mut pieces) = (0, 0);
+    for other in world.contact_pairs_of(own).flatten().filter(|&other| other != own) {
+        count += 1;
+        if world.dynamic_parent(other).is_none() {
+            pieces += 1 + usize::from(is_enough(world, own, other));
+        }
+    }
+    count == 0 || pieces > 1
 }
 
 /// Keeps the `level` that a collider may hit, in order, and gives whether that is enough to look at. What the broad phase
@@ -130,12 +150,38 @@ fn keep_what_is_in_the_way(
 /// Whether a pair may have ghosts though there is no other collider near.
 #[inline]
 fn is_enough<W: World>(world: &W, own: ColliderId, level: ColliderId) -> bool {
-    let shape = world.collider(own).shape();
-    let has_wheels = || {
-        is_a_wheel(shape)
-            || shape.as_compound().is_some_and(|all| all.shapes().iter().any(|(_, part)| is_a_wheel(&**part)))
+    let (shape, level) = (world.collider(own).shape(), world.collider(level).shape());
+    let has = |test: fn(&dyn Shape) -> bool| {
+        test(shape)
+            || shape.as_compound().is_some_and(|all| all.shapes().iter().any(|(_, part)| test(&**part)))
     };
-    world.collider(level).shape().as_support_map().is_none() || (W::HAS_CONTACT_HOOK && has_wheels())
+    if level.as_support_map().is_some() {
+        W::HAS_CONTACT_HOOK && has(is_a_wheel)
+    } else {
+        // Parry's own cure for a mesh's inner edges is enough for a shape with corners, and costs less.
+        !(W::HAS_CONTACT_HOOK && dim::has_smooth_edges(level)) || has(is_round)
+    }
+}
+
+/// Whether a shape is at two boxes that are square with each other and not flush, such as a floor and a wall.
+fn is_in_a_corner(world: &impl World, own: ColliderId, shape: &SweptShape, level: &[ColliderId]) -> bool {
+    let &[a, b] = level else { return false };
+    let (first, second) = (world.collider(a), world.collider(b));
+    let (Some(cuboid), Some(_)) = (first.shape().as_cuboid(), second.shape().as_cuboid()) else {
+        return false;
+    };
+    let (pose, slack) = (first.pose(), FLUSH * world.parameters().length_unit);
+    let other = second.shape().compute_aabb(&pose.inv_mul(&second.pose()));
+    let (place, reach) = (pose.inverse_transform_point(shape.centre()), shape.extent.radius);
+    let is_flush = |axis: usize, side: f32| {
+        let top = (other.mins[axis] * side).max(other.maxs[axis] * side) + second.skin();
+        let face = cuboid.half_extents[axis];
+        place[axis] * side + reach > face && (top - face - first.skin()).abs() <= slack
+    };
+    !is_enough(world, own, a)
+        && shape.shape.is_convex()
+        && pose.rotation == second.pose().rotation
+        && !(0..DIM).any(|axis| is_flush(axis, 1.0) || is_flush(axis, -1.0))
 }
 
 fn is_still(world: &impl View, body: impl Body) -> bool {

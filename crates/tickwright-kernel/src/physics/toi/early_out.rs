@@ -1,7 +1,7 @@
 //! The early out: a cheap proof that one step is safe for a pair. It settles most, such as a car on the road.
 
 use super::dim::{self, parry};
-use super::motion::SweptShape;
+use super::motion::{Motion, SweptShape};
 use super::surface::Surface;
 use crate::Tolerances;
 use crate::constants::{ACCELERATED_TRAVEL, INACTIVE_CLOSING};
@@ -49,6 +49,17 @@ pub(crate) fn stays_on(
             Face { normal, height: -surface.height_of(piece.pose.translation) - piece.skin, inset: f32::MAX };
         stays_before_face(piece, other, face, tolerances, time)
     })
+}
+
+/// Whether a shape is sure to stay before a surface that does not move.
+pub(crate) fn stays_on_still(
+    shape: &SweptShape,
+    surface: &Surface,
+    tolerances: Tolerances,
+    time: f32,
+) -> bool {
+    let face = Face { normal: surface.normal, height: 0.0, inset: f32::MAX };
+    surface.with_slab(Motion::default(), |slab| stays_before_face(slab, shape, face, tolerances, time))
 }
 
 /// The surface that one side of a pair is flush with, that side, and the other.

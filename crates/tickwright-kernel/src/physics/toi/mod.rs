@@ -20,7 +20,7 @@ pub use motion::{Extent, Motion, SweptShape};
 pub use path::{Key, Path};
 pub use queries::{TimeOfImpact, contact, gap, time_of_impact};
 
-pub(super) use early_out::stays_on;
+pub(super) use early_out::{stays_on, stays_on_still};
 pub(super) use missed_impact::missed_impact;
 pub(super) use motion::swept_aabb;
 pub(super) use path::Leg;

@@ -165,7 +165,7 @@ impl<'a> SweptShape<'a> {
     }
 
     #[inline]
-    pub(super) fn centre(&self) -> Vector {
+    pub(crate) fn centre(&self) -> Vector {
         if self.extent.centre == Vector::ZERO {
             self.pose.translation
         } else {

@@ -1,9 +1,11 @@
 //! Whether a pair is fast, and if so the longest step that it can take.
 
+use std::ptr;
+
 use super::advancement::{Advancement, Gap};
-use super::dim::{self, parry::math::Pose, parry::shape::HalfSpace};
+use super::dim;
 use super::early_out::{flush_side, is_trivially_safe, stays_on};
-use super::motion::{Extent, SweptShape};
+use super::motion::SweptShape;
 use super::pieces;
 use super::surface::Surface;
 use crate::constants::*;
@@ -42,14 +44,15 @@ pub(crate) fn step_limit_beyond(
             shortest = Some(limit);
         }
     };
-    pieces::for_each(a, b, time, tolerances.prediction, &mut |a, b| match flush_side(a, b, surfaces) {
-        None => try_pieces(a, b),
-        Some(_) if stays_on(a, b, surfaces, tolerances, time) => {}
-        Some((surface, piece, other)) => {
-            let slab = HalfSpace::new(surface.normal);
-            let pose = Pose::from_translation(surface.origin + surface.normal * surface.height);
-            let slab = SweptShape::new(&slab, Extent::of(&slab), 0.0, pose, piece.motion);
-            pieces::for_each(&slab, other, time, tolerances.prediction, &mut try_pieces);
+    let mut last_slab = None;
+    pieces::for_each(a, b, time, tolerances.prediction, &mut |a, b| {
+        let Some((surface, piece, other)) = flush_side(a, b, surfaces) else { return try_pieces(a, b) };
+        // All the pieces of one surface are the same slab.
+        let meeting = (ptr::from_ref(surface), ptr::from_ref(other.shape).cast::<()>(), other.pose);
+        if last_slab.replace(meeting) != Some(meeting) && !stays_on(a, b, surfaces, tolerances, time) {
+            surface.with_slab(piece.motion, |slab| {
+                pieces::for_each(slab, other, time, tolerances.prediction, &mut try_pieces);
+            });
         }
     });
     shortest
@@ -66,8 +69,8 @@ pub(crate) fn near_miss_limit(
     if a.shape.is_convex() && b.shape.is_convex() {
         pieces::for_each(a, b, time, tolerances.prediction, &mut |a, b| {
             limit = ConvexPair::new(a, b, tolerances, time)
-                .filter(|pair| !pair.touches())
-                .and_then(|pair| pair.limit_for_graze());
+                .filter(|pair| pair.may_graze() && !pair.touches())
+                .and_then(|pair| pair.limit_for_miss());
         });
     }
     limit
@@ -130,14 +133,32 @@ impl<'a> ConvexPair<'a> {
     /// The shapes only graze, or pass clear. But the engine treats a speculative contact as an endless flat wall, which
     /// would give a ghost hit. A mesh's inner edges are left to Rapier's own correction.
     fn limit_for_graze(&self) -> Option<StepLimit> {
-        if self.start.width > self.prediction * GRAZING_GAP || self.has_flat_piece {
+        if !self.may_graze() {
             return None;
         }
-        if self.is_touching() && self.touches() {
+        if self.is_touching() && !self.would_be_kicked() {
             return Some(self.limit(self.contacts_give_way()?, true, self.start));
         }
-        let is_light_touch = self.touches() && self.contacts_give_way().is_none();
-        if is_light_touch { None } else { Some(self.limit(self.contacts_begin_to_act()?, false, self.start)) }
+        let is_light_touch = !self.is_touching()
+            && self.advancement.reaches(self.start, 0.0).is_some()
+            && self.contacts_give_way().is_none()
+            && !self.would_be_kicked();
+        if is_light_touch { None } else { self.limit_for_miss() }
+    }
+
+    fn may_graze(&self) -> bool {
+        self.start.width <= self.prediction * GRAZING_GAP && !self.has_flat_piece
+    }
+
+    /// The step ends before the contacts of a pair that passes clear would act.
+    fn limit_for_miss(&self) -> Option<StepLimit> {
+        Some(self.limit(self.contacts_begin_to_act()?, false, self.start))
+    }
+
+    /// Whether a pair clears by a hair, and yet its contacts would turn it aside by enough to matter.
+    fn would_be_kicked(&self) -> bool {
+        self.advancement.contacts_close(self.prediction, 1.0, self.tolerances.precision).is_some()
+            && !self.touches()
     }
 
     /// Whether the shapes themselves meet, now or later.
@@ -178,8 +199,8 @@ impl<'a> ConvexPair<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::motion::Motion;
-    use super::dim::parry::math::Vector;
+    use super::super::motion::{Extent, Motion};
+    use super::dim::parry::math::{Pose, Vector};
     use super::dim::parry::shape::{Ball, Cuboid, Shape};
     use super::*;
 

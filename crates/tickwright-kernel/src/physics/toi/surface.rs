@@ -1,8 +1,8 @@
 //! A flat stretch of the level, which may be made of many pieces.
 
 use super::dim::parry::math::{Pose, Vector};
-use super::dim::parry::shape::Shape;
-use super::motion::SweptShape;
+use super::dim::parry::shape::{HalfSpace, Shape};
+use super::motion::{Extent, Motion, SweptShape};
 
 /// The plane of a face that a shape is on, or is about to land on. Contact skins count as part of the level.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +30,14 @@ impl Surface {
         let up = pose.inverse_transform_vector(self.normal);
         let top = shape.as_support_map().map_or(f32::INFINITY, |map| map.local_support_point(up).dot(up));
         self.height_of(pose.translation) + top + skin
+    }
+
+    /// Lends it as an endless slab.
+    #[inline]
+    pub(super) fn with_slab<T>(&self, motion: Motion, visit: impl FnOnce(&SweptShape) -> T) -> T {
+        let slab = HalfSpace::new(self.normal);
+        let pose = Pose::from_translation(self.origin + self.normal * self.height);
+        visit(&SweptShape::new(&slab, Extent::of(&slab), 0.0, pose, motion))
     }
 
     /// Whether a piece reaches up to it, and no further.
