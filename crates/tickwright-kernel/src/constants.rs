@@ -75,6 +75,8 @@ pub(crate) const SPEED_SAMPLE: f32 = 1.0 / 16.0;
 pub(crate) const TOUCHING_GAP: f32 = 2.0;
 /// In precisions. Shapes that pass each other with more to spare do not touch.
 pub(crate) const CLEARANCE: f32 = 1.0 / 8.0;
+/// In precisions. A near miss whose ghost would turn it aside by less in a step is not worth a substep.
+pub(crate) const UNFELT_KICK: f32 = 0.25;
 /// In prediction distances. Between boxes the engine's gap can be less than the true one, so it may make contacts this far out.
 pub(crate) const GRAZING_GAP: f32 = 2.0;
 /// In prediction distances: the widest gap that a step which approaches an impact may leave.

@@ -75,6 +75,10 @@ pub trait World: View {
     fn is_touching(&self, pair: Pair) -> bool;
     /// The pairs of a collider that have contacts for the solver.
     fn contact_pairs_of(&self, collider: ColliderId) -> impl Iterator<Item = Pair>;
+    /// The colliders whose boxes met one's in the last step, with contacts or without. A host that can't tell cheaply gives none.
+    fn paired_with(&self, _collider: ColliderId) -> impl Iterator<Item = ColliderId> {
+        std::iter::empty()
+    }
     /// Gives the visitor the contacts of one collider that had an impulse or have no gap.
     fn visit_contacts_of(&self, collider: ColliderId, visitor: &mut impl ContactVisitor);
     /// A pair's impulse in the last step.

@@ -105,14 +105,11 @@ impl Seams {
     }
 }
 
-/// Spares a slow collider the search, where its contacts tell that it rests on other bodies or on one convex piece. A piece that
-/// it has no contacts with yet is too far off to stop it in this step.
-fn may_catch_slowly<W: World>(world: &W, own: ColliderId) -> bool {
-    if !W::HAS_CONTACT_HOOK {
-        return true;
-    }
+/// Spares a slow collider the search, where its pairs tell that it rests on other bodies or on one convex piece. A piece that
+/// it has no pair with yet is too far off to stop it in this step.
+fn may_catch_slowly(world: &impl World, own: ColliderId) -> bool {
     let (mut count, mut pieces) = (0, 0);
-    for other in world.contact_pairs_of(own).flatten().filter(|&other| other != own) {
+    for other in world.paired_with(own) {
         count += 1;
         if world.dynamic_parent(other).is_none() {
             pieces += 1 + usize::from(is_enough(world, own, other));

@@ -157,7 +157,9 @@ impl<'a> ConvexPair<'a> {
 
     /// Whether a pair clears by a hair, and yet its contacts would turn it aside by enough to matter.
     fn would_be_kicked(&self) -> bool {
-        self.advancement.contacts_close(self.prediction, 1.0, self.tolerances.precision).is_some()
+        self.advancement
+            .contacts_close(self.prediction, 1.0, self.tolerances.precision * UNFELT_KICK)
+            .is_some()
             && !self.touches()
     }
 

@@ -173,6 +173,12 @@ impl engine::World for Engine<'_, Live<'_>> {
         contacts::touching(&self.sets.world, collider.handle()).map(contacts::ids)
     }
 
+    fn paired_with(&self, collider: ColliderId) -> impl Iterator<Item = ColliderId> {
+        let pairs =
+            self.sets.world.narrow_phase.contact_pairs_with(collider.handle()).flat_map(contacts::ids);
+        pairs.filter(move |&other| other != collider && self.has_collider(other))
+    }
+
     fn visit_contacts_of(&self, collider: ColliderId, visitor: &mut impl ContactVisitor) {
         self.sets
             .world
