@@ -40,6 +40,8 @@ pub mod dim2;
 #[cfg(feature = "dim3")]
 pub mod dim3;
 mod ids;
+#[cfg(feature = "net")]
+pub mod net;
 mod parameters;
 mod plan;
 mod report;

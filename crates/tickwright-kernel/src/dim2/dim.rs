@@ -93,3 +93,19 @@ pub(crate) fn rolls(shape: &dyn Shape) -> bool {
 pub(crate) fn has_smooth_edges(_shape: &dyn Shape) -> bool {
     false
 }
+
+/// A rotation's components.
+#[inline]
+pub fn rotation_numbers(rotation: Rotation) -> [f32; 2] {
+    [rotation.re, rotation.im]
+}
+
+/// The rotation with the first of these components.
+pub fn rotation_from(numbers: &[f32]) -> Rotation {
+    Rotation { re: numbers[0], im: numbers[1] }
+}
+
+/// The spin with the first of these components.
+pub fn spin_from(numbers: &[f32]) -> AngVector {
+    numbers[0]
+}

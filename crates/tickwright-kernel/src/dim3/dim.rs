@@ -108,3 +108,19 @@ pub(crate) fn rolls(shape: &dyn Shape) -> bool {
 pub(crate) fn has_smooth_edges(shape: &dyn Shape) -> bool {
     shape.as_trimesh().is_some_and(|mesh| mesh.flags().contains(TriMeshFlags::FIX_INTERNAL_EDGES))
 }
+
+/// A rotation's components.
+#[inline]
+pub fn rotation_numbers(rotation: Rotation) -> [f32; 4] {
+    rotation.to_array()
+}
+
+/// The rotation with the first of these components.
+pub fn rotation_from(numbers: &[f32]) -> Rotation {
+    Rotation::from_slice(numbers)
+}
+
+/// The spin with the first of these components.
+pub fn spin_from(numbers: &[f32]) -> AngVector {
+    Vector::from_slice(numbers)
+}

@@ -32,6 +32,10 @@ mod main_world;
 
 mod tick;
 
+// Prediction against a server, which runs whole ticks.
+#[cfg(feature = "net")]
+pub mod net;
+
 use super::dim;
 
 pub use tick::{Memory, Stepper};

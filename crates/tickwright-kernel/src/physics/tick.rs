@@ -201,12 +201,17 @@ impl Stepper {
     /// For a snapshot.
     pub fn memory(&self) -> Memory {
         let EventState { touches, sensing, relay, .. } = &self.events;
-        Memory { touches: touches.clone(), sensors: sensing.sensors.clone(), relay: relay.clone() }
+        Memory { touches: touches.compact_copy(), sensors: sensing.sensors.clone(), relay: relay.clone() }
     }
 
     /// Goes back to a snapshot's memory.
     pub fn restore(&mut self, memory: &Memory) {
         self.caches.starts = Default::default();
+        self.restore_events(memory);
+    }
+
+    /// As [`restore`](Self::restore), for a world whose bodies were only moved back, as a game might move them.
+    pub fn restore_events(&mut self, memory: &Memory) {
         self.events.touches.clone_from(&memory.touches);
         self.events.sensing.sensors.clone_from(&memory.sensors);
         self.events.relay.clone_from(&memory.relay);

@@ -68,6 +68,17 @@ pub struct Touches {
     ended: Vec<Entry>,
 }
 
+impl Touches {
+    /// A copy without the room that is left from when there were many more.
+    pub(crate) fn compact_copy(&self) -> Self {
+        if self.places.capacity() <= 4 * self.entries.len() + 16 {
+            self.clone()
+        } else {
+            Self::from((self.entries.clone(), self.live))
+        }
+    }
+}
+
 impl From<(Vec<Entry>, usize)> for Touches {
     fn from((entries, live): (Vec<Entry>, usize)) -> Self {
         let mut touches = Self::default();

@@ -16,7 +16,7 @@ mod uniform;
 use super::dim;
 
 pub use early_out::is_trivially_safe;
-pub use motion::{Extent, Motion, SweptShape};
+pub use motion::{Extent, Motion, SweptShape, ahead};
 pub use path::{Key, Path};
 pub use queries::{TimeOfImpact, contact, gap, time_of_impact};
 

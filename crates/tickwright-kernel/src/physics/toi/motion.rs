@@ -98,6 +98,12 @@ impl Extent {
     }
 }
 
+/// Where a body is after `time`, if it keeps its velocity and its spin about `centre`.
+pub fn ahead(pose: &Pose, centre: Vector, velocity: Vector, spin: AngVector, time: f32) -> Pose {
+    let rotation = dim::rotation(spin * time) * pose.rotation;
+    Pose::from_parts(pose * centre + velocity * time - rotation * centre, rotation)
+}
+
 /// A shape with its motion over the coming step.
 #[derive(Clone, Copy)]
 pub struct SweptShape<'a> {
