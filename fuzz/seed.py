@@ -34,6 +34,11 @@ for scene in ["head-on", "trailer", "thin-wall", "tunnelling", "seed.gltf", *map
     name = Path(scene).name
     keep("scene", name, Path(scene).read_bytes() if "." in name else call("scenes", scene))
     keep("recording", name, entries(call("run", scene, "--ticks", "3", "--record", "-")))
-for pattern, target in [("*.twr", "recording"), ("states-*", "body_states"), ("snapshot-*3d*", "snapshot")]:
+for pattern, target in [
+    ("*.twr", "recording"),
+    ("states-*", "body_states"),
+    ("packets-*", "packets"),
+    ("snapshot-*3d*", "snapshot"),
+]:
     for file in FIXTURES.glob(pattern):
         keep(target, file.name, file.read_bytes())

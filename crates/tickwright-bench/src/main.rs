@@ -4,6 +4,7 @@ mod dim2;
 mod dim3;
 mod measure;
 mod plot;
+mod prediction;
 mod quiet;
 mod scaling;
 mod scenes;
@@ -40,6 +41,9 @@ struct Arguments {
     /// Measure snapshots and recordings, instead
     #[arg(long, conflicts_with_all = ["scenes", "plot", "scaling"])]
     snapshots: bool,
+    /// Measure what prediction costs a client, and its errors, instead
+    #[arg(long, conflicts_with_all = ["scenes", "plot", "scaling", "snapshots"])]
+    prediction: bool,
 }
 
 fn named(name: &str) -> Result<Vec<Scene>, tickwright_scene::Error> {
@@ -59,6 +63,10 @@ fn main() -> ExitCode {
     }
     if arguments.snapshots {
         snapshots::print(arguments.rounds);
+        return ExitCode::SUCCESS;
+    }
+    if arguments.prediction {
+        prediction::print(arguments.rounds);
         return ExitCode::SUCCESS;
     }
     let scenes = match arguments.scenes.iter().map(|name| named(name)).collect::<Result<Vec<_>, _>>() {

@@ -19,6 +19,8 @@ mod frame_loop {}
 
 #[doc = include_str!("../../../docs/multiplayer.md")]
 mod multiplayer {}
+#[doc = include_str!("../../../docs/prediction.md")]
+mod prediction {}
 
 #[doc = include_str!("../../../docs/recordings.md")]
 mod recordings {}

@@ -125,7 +125,7 @@ fn play(player: usize, link: Link, other: SocketAddr) -> Outcome<Peer> {
 }
 
 fn main() -> Outcome<()> {
-    let (first, second) = (Link::open(1)?, Link::open(2)?);
+    let (first, second) = (Link::open(1, 100)?, Link::open(2, 100)?);
     let addresses = [first.address()?, second.address()?];
     let other = std::thread::spawn(move || play(1, second, addresses[0]));
     let peers = [play(0, first, addresses[1])?, other.join().map_err(|_| "a peer panicked")??];

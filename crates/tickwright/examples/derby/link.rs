@@ -4,22 +4,30 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
-/// One way, in milliseconds: about 100 there and back.
-const DELAY: std::ops::Range<u64> = 30..70;
+/// The most milliseconds by which a packet is earlier or later than the mean.
+const JITTER: u64 = 10;
 const LOSS: f32 = 0.05;
 const DOUBLING: f32 = 0.02;
 
 pub struct Link {
     socket: UdpSocket,
     random: fastrand::Rng,
+    /// One way, in milliseconds.
+    delay: u64,
     on_the_way: Vec<(Instant, SocketAddr, Vec<u8>)>,
 }
 
 impl Link {
-    pub fn open(seed: u64) -> io::Result<Self> {
+    /// The `round_trip` is in milliseconds.
+    pub fn open(seed: u64, round_trip: u64) -> io::Result<Self> {
         let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
         socket.set_nonblocking(true)?;
-        Ok(Self { socket, random: fastrand::Rng::with_seed(seed), on_the_way: Vec::new() })
+        Ok(Self {
+            socket,
+            random: fastrand::Rng::with_seed(seed),
+            delay: round_trip / 2,
+            on_the_way: Vec::new(),
+        })
     }
 
     pub fn address(&self) -> io::Result<SocketAddr> {
@@ -33,7 +41,8 @@ impl Link {
             _ => 1,
         };
         for _ in 0..copies {
-            let due = Instant::now() + Duration::from_millis(self.random.u64(DELAY));
+            let due = Instant::now()
+                + Duration::from_millis((self.delay + self.random.u64(..=2 * JITTER)).saturating_sub(JITTER));
             self.on_the_way.push((due, to, packet.to_vec()));
         }
     }

@@ -1,4 +1,4 @@
-//! What the multiplayer examples share: a small game, and a bad network.
+//! A small game, and a bad network.
 
 pub mod game;
 pub mod link;

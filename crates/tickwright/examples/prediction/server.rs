@@ -1,49 +1,77 @@
-//! The server runs the one true game, and tells of it every third tick.
+//! The server runs the one true game, and tells each client of its part of it every third tick.
 
-use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use tickwright::Error;
+use tickwright::dim3::rapier::prelude::*;
+use tickwright::dim3::{Connection, PoseHistory, Replica};
 
-use tickwright::dim3::{BodyStates, Ticker};
+use super::level::{self, CARS, Level, PEOPLE, trailer_of};
+use super::rules::{Input, Rules, driver};
 
-use crate::derby::game::{Derby, derby, drive};
-use crate::derby::link::Link;
-use crate::{Inputs, LAST_TICK, Outcome};
+pub struct Seat {
+    pub car: usize,
+    pub connection: Connection,
+    /// The tick of the last shot's view, since a lost input repeats the one before it.
+    last_shot: f64,
+    hits: u8,
+}
 
-pub fn run(mut link: Link) -> Outcome {
-    let (Derby { mut world, cars }, mut ticker) = (derby(), Ticker::default());
-    let (mut clients, mut queues, mut held) = ([None; 2], [BTreeMap::new(), BTreeMap::new()], [0; 2]);
-    let (start, mut last_frame, mut missed) = (Instant::now(), Instant::now(), 0);
-    // It goes on for a while, so that the last states get through.
-    while ticker.ticks() < LAST_TICK + 30 {
-        std::thread::sleep(Duration::from_millis(2));
-        for (from, packet) in link.poll() {
-            if let Ok(Inputs { player: player @ 0..2, recent }) = postcard::from_bytes(&packet) {
-                clients[player] = Some(from);
-                let soon = ticker.ticks() + 1..ticker.ticks() + 120;
-                queues[player].extend(recent.into_iter().filter(|(tick, _)| soon.contains(tick)));
-            }
-        }
-        ticker.set_paused(clients.contains(&None));
-        if ticker.is_paused() && start.elapsed() > Duration::from_secs(20) {
-            return Err("the clients did not join".into());
-        }
-        let seconds = std::mem::replace(&mut last_frame, Instant::now()).elapsed().as_secs_f64();
-        let frame = ticker.advance(&mut world, seconds, |tick| {
-            let dt = tick.dt();
-            for player in 0..2 {
-                let input = queues[player].remove(&tick.number());
-                missed += u32::from(input.is_none() && (60..300).contains(&tick.number()));
-                held[player] = input.unwrap_or(held[player]);
-                drive(&mut tick.world.bodies[cars[player]], player, held[player], dt);
-            }
-        });
-        if frame.reports().iter().any(|report| report.tick() % 3 == 0) {
-            let states = BodyStates::new(ticker.ticks(), &world.bodies, (0..).zip(cars.iter().copied()));
-            for packet in states.to_packets(1200) {
-                clients.iter().flatten().for_each(|&client| link.send(client, &packet));
-            }
-        }
+pub struct Server {
+    pub level: Level,
+    rules: Rules,
+    pub seats: Vec<Seat>,
+    pub history: PoseHistory,
+}
+
+impl Server {
+    pub fn new() -> Self {
+        let level = level::load();
+        Self { rules: Rules::new(&level, 0), level, seats: Vec::new(), history: PoseHistory::new(60) }
     }
-    println!("server: {missed} inputs came too late");
-    Ok(())
+
+    /// A player takes over a car, at any time.
+    pub fn join(&mut self, car: usize) {
+        self.seats.push(Seat { car, connection: Connection::default(), last_shot: 0.0, hits: 0 });
+    }
+
+    /// The game's own work before a tick.
+    pub fn play(&mut self) {
+        let (Level { world, ticker, bodies, .. }, rules) = (&mut self.level, &mut self.rules);
+        let tick = ticker.ticks() + 1;
+        CARS.for_each(|car| rules.controls[car] = driver(car, &world.bodies[bodies[car]], tick));
+        for seat in &mut self.seats {
+            // Until a player's inputs come, the server goes on driving.
+            let Some(input) = seat.connection.input(tick).and_then(Input::from_bytes) else { continue };
+            rules.controls[seat.car] = input.controls;
+            if let Some(([x, z], view)) = input.shot.filter(|(_, view)| view.tick() > seat.last_shot) {
+                let ray = Ray::new(Vector::new(x, 9.0, z), -Vector::Y);
+                let hit = self.history.cast_ray(world, &view, &ray, 20.0, QueryFilter::default());
+                let target = hit.and_then(|(collider, _)| world.colliders[collider].parent());
+                seat.hits =
+                    seat.hits.wrapping_add(target.is_some_and(|body| bodies[CARS].contains(&body)).into());
+                seat.last_shot = view.tick();
+            }
+        }
+        for (id, &person) in PEOPLE.zip(&bodies[PEOPLE]) {
+            let (body, way) = (&mut world.bodies[person], if id % 5 < 2 { Vector::Z } else { Vector::X });
+            body.set_next_kinematic_translation(body.translation() + way * 1.4 / 60.0);
+        }
+        rules.play(&mut ticker.next_tick(world));
+    }
+
+    /// Runs a tick, and gives a packet for each seat or for none.
+    pub fn tick(&mut self) -> Result<Vec<Vec<u8>>, Error> {
+        self.play();
+        let Level { world, ticker, bodies, .. } = &mut self.level;
+        ticker.tick(world);
+        self.history.record(world, ticker, bodies.iter().copied());
+        let packet = |seat: &mut Seat| {
+            let is_owned = |id: usize| id == seat.car || Some(id) == trailer_of(seat.car);
+            let replica =
+                |(id, &body)| Replica::new(id as u64, body).owned(is_owned(id)).data(self.rules.data(id));
+            let centre = world.bodies[bodies[seat.car]].translation();
+            seat.connection.set_data(&[seat.hits])?;
+            seat.connection.packet(world, ticker, centre, bodies.iter().enumerate().map(replica))
+        };
+        self.seats.iter_mut().filter(|_| ticker.ticks().is_multiple_of(3)).map(packet).collect()
+    }
 }

@@ -1,6 +1,8 @@
 //! All that the shared source needs to know about two dimensions. The three-dimensional twin has the docs.
 
-pub(super) use kernel::dim::{rotation, spin_numbers, spin_rate, turn_between};
+pub(super) use kernel::dim::{
+    rotation, rotation_from, rotation_numbers, spin_from, spin_numbers, spin_rate, turn_between,
+};
 pub(super) use rapier2d::{self as rapier, parry};
 pub(super) use tickwright_kernel::dim2 as kernel;
 
@@ -19,18 +21,6 @@ pub(super) fn angle_between(a: Vector, b: Vector) -> f32 {
 
 pub(super) fn split_velocity(row: &[f32]) -> (Vector, AngVector) {
     (Vector::from_slice(row), row[2])
-}
-
-pub(super) fn rotation_numbers(rotation: Rotation) -> [f32; 2] {
-    [rotation.re, rotation.im]
-}
-
-pub(super) fn rotation_from(numbers: &[f32]) -> Rotation {
-    Rotation { re: numbers[0], im: numbers[1] }
-}
-
-pub(super) fn spin_from(numbers: &[f32]) -> AngVector {
-    numbers[0]
 }
 
 pub(super) fn inertia_axes(_mass: &MassProperties) -> Rotation {

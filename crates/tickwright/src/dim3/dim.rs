@@ -1,6 +1,8 @@
 //! All that the shared source needs to know about three dimensions.
 
-pub(super) use kernel::dim::{rotation, spin_numbers, spin_rate, turn_between};
+pub(super) use kernel::dim::{
+    rotation, rotation_from, rotation_numbers, spin_from, spin_numbers, spin_rate, turn_between,
+};
 pub(super) use rapier3d::{self as rapier, parry};
 pub(super) use tickwright_kernel::dim3 as kernel;
 
@@ -30,18 +32,6 @@ pub(super) fn angle_between(a: Vector, b: Vector) -> f32 {
 /// Splits a velocity that is stored as numbers in a row, the linear part first.
 pub(super) fn split_velocity(row: &[f32]) -> (Vector, AngVector) {
     (Vector::from_slice(row), Vector::from_slice(&row[3..]))
-}
-
-pub(super) fn rotation_numbers(rotation: Rotation) -> [f32; 4] {
-    rotation.to_array()
-}
-
-pub(super) fn rotation_from(numbers: &[f32]) -> Rotation {
-    Rotation::from_slice(numbers)
-}
-
-pub(super) fn spin_from(numbers: &[f32]) -> AngVector {
-    Vector::from_slice(numbers)
 }
 
 pub(super) fn inertia_axes(mass: &MassProperties) -> Rotation {

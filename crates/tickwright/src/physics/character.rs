@@ -6,10 +6,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::dim::kernel::toi::ahead;
 use super::dim::parry::query::{ShapeCastHit, ShapeCastOptions};
 use super::dim::rapier::control::{CharacterCollision, CharacterLength, KinematicCharacterController};
 use super::dim::{self, rapier::prelude::*};
-use super::drawing::ahead;
 use super::world::{WorldParts, collider_pose};
 use super::{AsWorld, Tick};
 

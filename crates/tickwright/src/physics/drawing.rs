@@ -1,6 +1,7 @@
 //! The poses to draw. Nothing here writes to the world.
 
-use super::dim::kernel::toi::Motion;
+use super::Map;
+use super::dim::kernel::toi::{Motion, ahead};
 use super::dim::{self, rapier::prelude::*};
 use super::overrides::Overrides;
 use crate::Drawing;
@@ -28,16 +29,12 @@ fn fingerprint(pose: &Pose) -> u32 {
 #[derive(Clone, Default)]
 pub(super) struct Poses {
     entries: Vec<Entry>,
+    /// The bodies that a predictor draws elsewhere in this frame.
+    pub(super) elsewhere: Map<RigidBodyHandle, Pose>,
     /// Whether the game has ever drawn, so that a tick outside a frame is worth following.
     pub(super) in_use: bool,
     /// Whether a tick has run since the poses to draw were worked out.
     pub(super) stale: bool,
-}
-
-/// Where a body is after `time`, if it keeps its velocity and its spin about `centre`.
-pub(super) fn ahead(pose: &Pose, centre: Vector, velocity: Vector, spin: AngVector, time: f32) -> Pose {
-    let rotation = dim::rotation(spin * time) * pose.rotation;
-    Pose::from_parts(pose * centre + velocity * time - rotation * centre, rotation)
 }
 
 impl Poses {
@@ -56,6 +53,7 @@ impl Poses {
     /// Works out the poses for a frame that is `blend` of the way to the next tick of `dt`.
     pub(super) fn draw(&mut self, bodies: &RigidBodySet, overrides: &Overrides, blend: f32, dt: f32) {
         (self.in_use, self.stale) = (true, false);
+        self.elsewhere.clear();
         self.update(bodies, |entry, handle, body| {
             let (now, centre) = (*body.position(), body.local_center_of_mass());
             if entry.after != fingerprint(&now) {

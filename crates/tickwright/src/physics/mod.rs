@@ -50,7 +50,10 @@ pub use weld::weld;
 pub use world::{AsWorld, WorldParts};
 
 #[cfg(feature = "prediction")]
-pub use prediction::{BodyState, BodyStates, Correction, Predicted, Predictor};
+pub use prediction::{
+    BodyState, BodyStates, ClientView, Connection, Correction, Edit, PoseHistory, Predicted, Predictor,
+    Replica,
+};
 #[cfg(feature = "rollback")]
 pub use snapshot::{History, Snapshot};
 #[cfg(feature = "tools")]

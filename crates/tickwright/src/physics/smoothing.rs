@@ -21,11 +21,13 @@ pub(super) struct Smoothing {
 
 impl Smoothing {
     /// Notes the present, `tick`, before it is rolled back.
-    pub(super) fn expect(&mut self, bodies: &RigidBodySet, tick: u64) {
+    pub(super) fn expect(&mut self, bodies: impl Iterator<Item = (RigidBodyHandle, Pose)>, tick: u64) {
         if self.seconds > 0.0 && self.awaited.is_none() {
             self.awaited = Some(tick);
             self.expected.clear();
-            self.expected.extend(bodies.iter().map(|(handle, body)| (handle, *body.position())));
+            self.expected.extend(bodies);
+            self.expected.sort_by_key(|(body, _)| body.into_raw_parts());
+            self.expected.dedup_by_key(|(body, _)| *body);
         }
     }
 

@@ -38,6 +38,13 @@ impl Stepper {
         self.kernel.restore(&memory.kernel);
     }
 
+    /// For a world whose bodies are only moved back.
+    #[cfg(feature = "prediction")]
+    pub(super) fn restore_in_place(&mut self, memory: &Memory) {
+        self.overrides.clone_from(&memory.overrides);
+        self.kernel.restore_events(&memory.kernel);
+    }
+
     /// Fills in a blank report, which has the tick's number.
     pub(super) fn tick(
         &mut self,

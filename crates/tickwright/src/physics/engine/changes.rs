@@ -82,6 +82,11 @@ pub(crate) fn is_reshaped(collider: &Collider) -> bool {
     is_flagged(collider, SHAPE)
 }
 
+/// Whether a collider's mass may have changed.
+pub(crate) fn is_reweighed(collider: &Collider) -> bool {
+    is_flagged(collider, COLLIDER_MASS)
+}
+
 /// Visits the bodies whose mass and centre of mass Rapier will work out anew in its next step, some perhaps twice.
 pub(crate) fn reweighed_bodies(world: View, mut visit: impl FnMut(RigidBodyHandle)) {
     changed_bodies(world.bodies, |handle, body| {
@@ -90,7 +95,7 @@ pub(crate) fn reweighed_bodies(world: View, mut visit: impl FnMut(RigidBodyHandl
         }
     });
     changed_colliders(world, |handle| {
-        let collider = world.colliders.get(handle).filter(|&collider| is_flagged(collider, COLLIDER_MASS));
+        let collider = world.colliders.get(handle).filter(|&collider| is_reweighed(collider));
         collider.and_then(Collider::parent).into_iter().for_each(&mut visit);
     });
 }

@@ -17,6 +17,8 @@ mod world;
 
 use super::{Map, dim, overrides, world as parts};
 
+#[cfg(feature = "prediction")]
+pub(super) use changes::is_reweighed;
 pub(super) use changes::{changed_bodies, changed_colliders, maybe_awake_bodies};
 pub(super) use ids::{Handle, Id};
 pub(super) use items::write_load;

@@ -1,23 +1,18 @@
 //! The states of some bodies, as a server sends them to its clients.
 
-use super::dim::{self, rapier::prelude::*};
+use super::dim::kernel::net::State;
+use super::dim::rapier::prelude::*;
+use super::states::state_of;
 use crate::{Error, wire};
+use tickwright_kernel::net::constants::MAX_TICK;
 
 const MARK: &[u8; 4] = b"TWBS";
 const FORMAT: u8 = 1;
 /// The mark, the format, the dimensions, the tick and the checksum.
 const FRAMING: usize = 4 + 1 + 1 + 8 + 4;
-/// Position, rotation, velocity and spin.
-const NUMBERS: usize = if DIM == 3 { 13 } else { 7 };
 /// The id, the flags and the numbers.
-const BODY: usize = 8 + 1 + 4 * NUMBERS;
+const BODY: usize = 8 + 1 + 4 * State::NUMBERS;
 const MAX_BODIES: usize = 1 << 18;
-const MAX_TICK: u64 = 1 << 52;
-/// Of any coordinate of a position, a velocity or a spin.
-const LARGEST: f32 = 1e8;
-
-/// In metres, and in radians.
-const NEAR: f32 = 1e-3;
 
 /// One body after a tick, bit for bit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,64 +33,23 @@ pub struct BodyState {
 }
 
 impl BodyState {
-    fn of(id: u64, body: &RigidBody) -> Self {
-        let (asleep, enabled) = (body.is_sleeping(), body.is_enabled());
-        Self { id, pose: *body.position(), velocity: body.linvel(), spin: body.angvel(), asleep, enabled }
+    fn new(id: u64, State { pose, velocity, spin, asleep, enabled }: State) -> Self {
+        Self { id, pose, velocity, spin, asleep, enabled }
     }
 
-    /// Whether a body needs no correction. A sleeper need only be near, since moving it would wake it again.
-    pub(super) fn matches(&self, body: &RigidBody, metre: f32) -> bool {
-        let is_near = || {
-            body.translation().distance(self.pose.translation) < NEAR * metre
-                && dim::spin_rate(dim::turn_between(*body.rotation(), self.pose.rotation)) < NEAR
-        };
-        Self::of(self.id, body) == *self || (self.asleep && self.enabled == body.is_enabled() && is_near())
-    }
-
-    pub(super) fn put_into(&self, body: &mut RigidBody) {
-        body.set_enabled(self.enabled);
-        body.set_position(self.pose, false);
-        body.set_linvel(self.velocity, false);
-        body.set_angvel(self.spin, false);
-        if self.asleep {
-            body.sleep();
-        } else if body.is_sleeping() {
-            body.wake_up(true);
-        }
-    }
-
-    fn numbers(&self) -> impl Iterator<Item = f32> {
-        (self.pose.translation.to_array().into_iter())
-            .chain(self.velocity.to_array())
-            .chain(dim::spin_numbers(self.spin))
-            .chain(dim::rotation_numbers(self.pose.rotation))
-    }
-
-    fn fault(&self) -> Option<&'static str> {
-        let length: f32 = dim::rotation_numbers(self.pose.rotation).iter().map(|part| part * part).sum();
-        if !self.numbers().all(|number| number.abs() <= LARGEST) {
-            Some("a number that is not finite, or over 100 million")
-        } else {
-            ((length - 1.0).abs() > 0.01).then_some("a rotation that is not of unit length")
-        }
+    pub(super) fn state(&self) -> State {
+        let Self { pose, velocity, spin, asleep, enabled, .. } = *self;
+        State { pose, velocity, spin, asleep, enabled }
     }
 
     fn read(bytes: &[u8; BODY]) -> Option<Self> {
         let (id, rest) = bytes.split_first_chunk()?;
         let (&flags, rest) = rest.split_first().filter(|&(&flags, _)| flags < 4)?;
-        let numbers: [f32; NUMBERS] =
-            std::array::from_fn(|place| f32::from_le_bytes(rest.as_chunks().0[place]));
-        let (velocity, spin) = dim::split_velocity(&numbers[DIM..]);
-        let rotation = dim::rotation_from(&numbers[2 * DIM + dim::spin_numbers(spin).len()..]);
-        let pose = Pose::from_parts(Vector::from_slice(&numbers), rotation);
-        Some(Self {
-            id: u64::from_le_bytes(*id),
-            pose,
-            velocity,
-            spin,
-            asleep: flags & 1 != 0,
-            enabled: flags & 2 != 0,
-        })
+        let numbers = std::array::from_fn(|place| f32::from_le_bytes(rest.as_chunks().0[place]));
+        Some(Self::new(
+            u64::from_le_bytes(*id),
+            State::from_numbers(&numbers, flags & 1 != 0, flags & 2 != 0),
+        ))
     }
 }
 
@@ -127,9 +81,10 @@ impl BodyStates {
         bodies: &RigidBodySet,
         named: impl IntoIterator<Item = (u64, RigidBodyHandle)>,
     ) -> Self {
-        let states =
-            named.into_iter().filter_map(|(id, handle)| Some(BodyState::of(id, bodies.get(handle)?)));
-        let mut bodies: Vec<_> = states.filter(|state| state.fault().is_none()).collect();
+        let states = named
+            .into_iter()
+            .filter_map(|(id, handle)| Some(BodyState::new(id, state_of(bodies.get(handle)?))));
+        let mut bodies: Vec<_> = states.filter(|body| body.state().fault().is_none()).collect();
         bodies.sort_by_key(|state| state.id);
         bodies.dedup_by_key(|state| state.id);
         Self { tick: tick.min(MAX_TICK), bodies }
@@ -154,7 +109,7 @@ impl BodyStates {
             for state in bodies {
                 bytes.extend(state.id.to_le_bytes());
                 bytes.push(u8::from(state.asleep) | u8::from(state.enabled) << 1);
-                bytes.extend(state.numbers().flat_map(f32::to_le_bytes));
+                bytes.extend(state.state().numbers().into_iter().flat_map(f32::to_le_bytes));
             }
             wire::seal(bytes)
         };
@@ -187,7 +142,7 @@ impl BodyStates {
         let (each, []) = rest.as_chunks() else { return Err(DAMAGED.into()) };
         let bodies: Vec<_> =
             each.iter().map(BodyState::read).collect::<Option<_>>().ok_or("a body has unknown flags")?;
-        if let Some((id, fault)) = bodies.iter().find_map(|state| Some((state.id, state.fault()?))) {
+        if let Some((id, fault)) = bodies.iter().find_map(|state| Some((state.id, state.state().fault()?))) {
             return Err(format!("body {id} has {fault}"));
         }
         match bodies.windows(2).find(|pair| pair[0].id >= pair[1].id) {

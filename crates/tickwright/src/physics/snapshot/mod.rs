@@ -98,6 +98,11 @@ impl Snapshot {
     pub fn colliders(&self) -> &ColliderSet {
         &self.0.sets.colliders
     }
+
+    #[cfg(feature = "prediction")]
+    pub(super) fn joints(&self) -> &ImpulseJointSet {
+        &self.0.sets.impulse_joints
+    }
 }
 
 impl fmt::Debug for Snapshot {

@@ -1,5 +1,7 @@
 //! The type that a game holds.
 
+#[cfg(feature = "prediction")]
+mod prediction;
 #[cfg(feature = "recording")]
 mod recording;
 #[cfg(feature = "rollback")]
@@ -19,6 +21,9 @@ use super::tuning::{self, BodyLimiter};
 use super::{AsWorld, Frame, Report, Tick, Touch};
 use crate::{BodySettings, Ccd, Error, Settings};
 use tickwright_kernel::clock::{Clock, rate_of};
+
+#[cfg(feature = "prediction")]
+pub(super) use prediction::Memory;
 
 /// Owns the physics tick of one world.
 ///
@@ -173,7 +178,8 @@ impl Ticker {
     ///
     /// A body that the game has spawned, or moved with `set_position`, is never drawn on the way there.
     pub fn pose(&self, body: RigidBodyHandle) -> Option<Pose> {
-        self.poses.drawn(body).map(|pose| self.smoothing.shown(body, pose))
+        let pose = self.poses.drawn(body)?;
+        Some(self.poses.elsewhere.get(&body).copied().unwrap_or_else(|| self.smoothing.shown(body, pose)))
     }
 
     /// What touches what after the last tick, and how hard. Use it in place of Rapier's narrow phase, which

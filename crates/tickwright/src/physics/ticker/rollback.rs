@@ -48,7 +48,9 @@ impl Ticker {
     /// [`replayed`](super::super::Event::replayed), and what has moved is drawn with [smoothing](Self::set_smoothing).
     pub fn roll_back(&mut self, world: &mut impl AsWorld, snapshot: &Snapshot) {
         self.settle(world);
-        self.smoothing.expect(world.parts().bodies, self.ticks());
+        let parts = world.parts();
+        self.smoothing
+            .expect(parts.bodies.iter().map(|(handle, body)| (handle, *body.position())), self.ticks());
         self.present = self.present.max(self.ticks());
         self.stepper.replayed_events.roll_back(snapshot.tick());
         self.load(world, snapshot);
@@ -70,13 +72,7 @@ impl Ticker {
         Ok(())
     }
 
-    /// Takes a later number for the last tick, and leaves the world as it is.
-    pub(in super::super) fn skip_to(&mut self, tick: u64) {
-        self.last_report.renew(tick);
-        self.smoothing.forget();
-    }
-
-    fn load(&mut self, world: &mut impl AsWorld, Snapshot(saved): &Snapshot) {
+    pub(super) fn load(&mut self, world: &mut impl AsWorld, Snapshot(saved): &Snapshot) {
         saved.sets.put_into(world);
         self.settings.clone_from(&saved.settings);
         self.new_settings = None;

@@ -1,9 +1,17 @@
 mod brawl;
+mod connection;
 mod drawing;
+mod large_worlds;
+mod matches;
+mod packets;
 mod prediction;
+mod proxies;
 mod recordings;
+mod sessions;
+mod shots;
 mod snapshots;
 mod soak;
+mod spawns;
 mod states;
 
 use super::*;

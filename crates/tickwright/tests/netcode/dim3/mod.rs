@@ -9,6 +9,7 @@ use api::rapier::prelude::*;
 const RECORDING_1: &[u8] = include_bytes!("../fixtures/format-1-3d.twr");
 const SNAPSHOT_1: &[u8] = include_bytes!("../fixtures/snapshot-1-3d.bin");
 const STATES_1: &[u8] = include_bytes!("../fixtures/states-1-3d.bin");
+const PACKETS_1: &[u8] = include_bytes!("../fixtures/packets-1-3d.bin");
 
 fn v(x: f32, y: f32) -> Vector {
     Vector::new(x, y, 0.0)
