@@ -2,6 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { CONTENDERS, ON_RAPIER } from "./contenders.js";
+import { printPrediction } from "./prediction/index.js";
 import { printCity, printGrid, printHeap, printTiles, printTown } from "./tables.js";
 
 interface Table {
@@ -16,6 +17,7 @@ const TABLES: Record<string, Table> = {
   heap: { print: printHeap, usual: ["step", "local", "jolt", "jolt-cast-4", "havok", "havok-4"] },
   city: { print: printCity, usual: Object.keys(ON_RAPIER) },
   tiles: { print: printTiles, usual: ["step", "local", "local-no-events"] },
+  prediction: { print: (_, rounds) => printPrediction(rounds), usual: [] },
 };
 
 const USAGE = `usage: npm run bench -- [--only ${Object.keys(TABLES).join("|")}] [--rounds N] [CONTENDER...]

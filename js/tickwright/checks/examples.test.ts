@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { numberIn, reaches, withBrowser, withBuilt } from "./browser.js";
@@ -23,27 +24,44 @@ test("the driving game's head-on is solid, and is not under plain", async () => 
   );
 });
 
-test("a client predicts its car into another, with the far ones as proxies, against a server in Node", async () => {
-  const server = spawn(process.execPath, ["--import", "tsx", "examples/multiplayer/server.ts", "0"], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
+/** Runs a server while `use` does, which gets the part of its first line that the pattern picks. */
+async function withServer(
+  [program, ...words]: string[],
+  pattern: RegExp,
+  use: (found: string) => Promise<void>,
+) {
+  const server = spawn(program, words, { stdio: ["ignore", "pipe", "inherit"] });
   try {
-    let url: string | undefined;
-    for await (const line of createInterface(server.stdout)) if ((url = /^Open (.*)/.exec(line)?.[1])) break;
-    await withBrowser(async (open) => {
-      const first = await open(url ?? assert.fail("the server stopped"));
-      await reaches(first, "confirmed", 10);
-      assert.equal(await numberIn(first, "proxies"), 2);
-      const second = await open(first.url());
-      await reaches(second, "confirmed", 10);
-      const parked = await numberIn(second, "east");
-      await first.keyboard.down("ArrowRight");
-      await reaches(first, "crashes", 1);
-      // The second player learns of the first one's driving only from the server.
-      await reaches(second, "corrections", 1);
-      await reaches(second, "east", parked + 2);
-    });
+    let found: string | undefined;
+    for await (const line of createInterface(server.stdout)) if ((found = pattern.exec(line)?.[1])) break;
+    await use(found ?? assert.fail("the server stopped"));
   } finally {
     server.kill();
   }
+}
+
+/** A shot hits only if the states, the inputs, the view and the game's data have all crossed. */
+async function play(url: string): Promise<void> {
+  await withBrowser(async (open) => {
+    for (const car of [47, 44]) {
+      const page = await open(url);
+      await page.waitForSelector(`#status:text('Car ${car}')`);
+      await reaches(page, "proxies", 10);
+      await reaches(page, "hits", 1);
+    }
+  });
+}
+
+test("a browser and a late joiner play in the city, against a server in Node", () =>
+  withServer(
+    [process.execPath, "--import", "tsx", "examples/multiplayer/server.ts", "0"],
+    /^Open (.*)/,
+    play,
+  ));
+
+test("they play against the Rust server too", () => {
+  const built = resolve("../..", process.env.CARGO_TARGET_DIR ?? "target", "release/examples/prediction");
+  return withServer([built, "--browser", "0"], /(\?port=\d+)/, (query) =>
+    withBuilt("examples/multiplayer", (url) => play(url + query)),
+  );
 });

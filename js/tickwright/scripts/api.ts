@@ -4,7 +4,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import ts from "typescript";
 
-const ENTRIES = ["dist/index.d.ts", "dist/doctor/index.d.ts"];
+const ENTRIES = ["dist/index.d.ts", "dist/doctor/index.d.ts", "dist/online/index.d.ts"];
 const LISTING = "api.txt";
 
 const program = ts.createProgram(ENTRIES, { module: ts.ModuleKind.NodeNext, types: [], noLib: true });
@@ -43,8 +43,8 @@ function undocumented(symbol: ts.Symbol): string[] {
     .map((one) => (one === symbol ? one.name : `${symbol.name}.${one.name}`));
 }
 
-const [main, ofDoctor] = ENTRIES.map(exportedSymbols);
-const exported = new Set([...main, ...ofDoctor]);
+const [main, ofDoctor, ofNet] = ENTRIES.map(exportedSymbols);
+const exported = new Set([...main, ...ofDoctor, ...ofNet]);
 const reached = new Set(exported);
 const entries = new Map<string, string>();
 for (const symbol of reached) {
@@ -52,7 +52,11 @@ for (const symbol of reached) {
     addNamed(statement, reached);
     const text = printer.printNode(ts.EmitHint.Unspecified, statement, statement.getSourceFile());
     const prefix = exported.has(symbol) ? "export " : "";
-    const from = ofDoctor.includes(symbol) ? "// tickwright/doctor\n" : "";
+    const from = ofDoctor.includes(symbol)
+      ? "// tickwright/doctor\n"
+      : ofNet.includes(symbol)
+        ? "// tickwright/net\n"
+        : "";
     entries.set(
       `${prefix ? 0 : 1} ${symbol.name}`,
       from + prefix + text.replace(/^(export )?(declare )?/, ""),

@@ -10,7 +10,12 @@ import { shrunk } from "./wasm/shrink.js";
 
 const TARGET = "wasm32-unknown-unknown";
 /** Each entry point's file, and the crate's features for it. */
-const MODULES = { "planner2d.wasm": "dim2", "planner3d.wasm": "dim3", "planner.wasm": "dim2,dim3" };
+const MODULES = {
+  "planner2d.wasm": "dim2",
+  "planner3d.wasm": "dim3",
+  "planner.wasm": "dim2,dim3",
+  "net.wasm": "net",
+};
 const root = fileURLToPath(new URL("..", import.meta.url));
 const repository = join(root, "..", "..");
 const built = resolve(repository, process.env.CARGO_TARGET_DIR ?? "target", TARGET, "wasm");

@@ -5,6 +5,7 @@ import { Mirror } from "./mirror/mirror.js";
 import { buildOf } from "./rapier/build.js";
 import { type Callbacks, checkRapier, checkTimestep, checkWorld } from "./rapier/checks.js";
 import { Impacts } from "./rapier/manifolds.js";
+import { Queue } from "./rapier/queue.js";
 import { rewindWorld, type SavedWorld, saveWorld } from "./rapier/rewind.js";
 import { spaceOf } from "./rapier/space.js";
 import {
@@ -20,7 +21,7 @@ import {
 import { MOVED, Watch } from "./rapier/watch.js";
 import { readReport, readTouches } from "./report.js";
 import { type BodySettings, changed, DEFAULTS, type Settings, settingsParts } from "./settings.js";
-import type { Snapshot } from "./types.js";
+import type { Frame, Snapshot } from "./types.js";
 import { Clock } from "./wasm/clock.js";
 import type { List } from "./wasm/list.js";
 import { loaded } from "./wasm/module.js";
@@ -66,6 +67,7 @@ export class Core {
   #present = 0;
   /** In a tick with hooks: the indices of the bodies that touched before it, in pairs. */
   #touchingBeforeHooks: Uint32Array | undefined;
+  #spareQueue: Queue | undefined;
   #freed = false;
   #busy = false;
 
@@ -122,6 +124,7 @@ export class Core {
     this.#freed = true;
     forgotten.unregister(this);
     this.clock.free();
+    this.#spareQueue?.game.free();
     this.mirror.scene.free();
   }
 
@@ -132,10 +135,54 @@ export class Core {
       this.ticks + 1,
       this.ticks < this.#present,
     );
-    this.mirror.parties.departed.clear();
+    this.mirror.parties.endTick();
     this.ticks++;
     return (this.lastReport =
       this.late.length > 0 ? { ...report, events: this.late.splice(0).concat(report.events) } : report);
+  }
+
+  /** Runs the ticks that are due after a frame of `seconds`, between two callbacks. */
+  frame(seconds: number, before: (tick: number) => void, after?: () => void): Frame<World> {
+    const { ticks, dropped, blend } = this.clock.advance(
+      seconds,
+      checkTimestep(this.mirror.world),
+      this.settings.maxTicksPerFrame,
+    );
+    const reports: Report[] = [];
+    while (reports.length < ticks) {
+      before(this.ticks + 1);
+      reports.push(this.usable().tick());
+      after?.();
+    }
+    this.blend = blend;
+    return { reports, events: reports.flatMap((report) => report.events), blend, dropped };
+  }
+
+  /** Runs ticks again. The game's queue gets no event twice: only the starts and stops of collisions that they come to in all. */
+  replaying<T>(work: () => T): T {
+    const [own, { rapier, snapshots }] = [this.callbacks, this.mirror.build];
+    if (!own.queue) return work();
+    const spare = (this.#spareQueue ??= Queue.of(snapshots, new rapier.EventQueue(false)));
+    this.callbacks = { ...own, queue: spare, isPredicted: false };
+    try {
+      return work();
+    } finally {
+      this.callbacks = own;
+      own.queue.takeBalanceOf(spare);
+    }
+  }
+
+  /** Goes back to a tick as `restore` does in a rollback, for a caller that moves the bodies back itself. */
+  rewind(tick: number, memory: Memory, lastReport: Report | undefined): void {
+    this.mirror.scene.call.rollBack(this.mirror.scene.address, tick);
+    [this.#present, this.ticks, this.lastReport] = [Math.max(this.#present, this.ticks), tick, lastReport];
+    this.setMemory(memory);
+  }
+
+  /** Takes another number for the last tick, and leaves the world as it is. */
+  skipTo(tick: number): void {
+    this.mirror.scene.call.rollBack(this.mirror.scene.address, -1);
+    [this.#present, this.ticks, this.lastReport] = [0, tick, undefined];
   }
 
   /** Runs a tick that is not counted, and gives its events. */

@@ -1,6 +1,6 @@
 import { Core } from "./core.js";
 import { check, checkFunction } from "./errors.js";
-import { checkBody, checkCallbacks, checkTimestep } from "./rapier/checks.js";
+import { checkBody, checkCallbacks } from "./rapier/checks.js";
 import { TUNED } from "./rapier/watch.js";
 import { BODY_DEFAULTS, type BodySettings, changed, changedForBody, type Settings } from "./settings.js";
 import type {
@@ -70,18 +70,8 @@ export class Ticker<W extends AnyWorld = AnyWorld> {
     return core.alone("advance", () => {
       const { build, world } = core.mirror;
       core.callbacks = checkCallbacks(build, eventQueue, hooks);
-      const { ticks, dropped, blend } = core.clock.advance(
-        seconds,
-        checkTimestep(world),
-        core.settings.maxTicksPerFrame,
-      );
-      const reports: Report<W>[] = [];
-      while (reports.length < ticks) {
-        onTick?.({ number: core.ticks + 1, dt: world.timestep, lastReport: this.lastReport });
-        reports.push(core.usable().tick() as Report as Report<W>);
-      }
-      core.blend = blend;
-      return { reports, events: reports.flatMap((report) => report.events), blend, dropped };
+      const play = (number: number) => onTick?.({ number, dt: world.timestep, lastReport: this.lastReport });
+      return core.frame(seconds, play) as Frame as Frame<W>;
     });
   }
 

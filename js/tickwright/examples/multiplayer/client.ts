@@ -1,77 +1,84 @@
-// A browser client that predicts its own car and those near it.
+// The page. Its address may say `?port=` for the Rust server, and `?ping=` for another round trip than 100 ms.
 
 import RAPIER from "@dimforge/rapier3d-compat";
-import { init, Predictor, Ticker } from "tickwright/3d";
-import { buildRink, CAR, drive, type Push, RINK, type ToClient, type ToServer } from "./rink.js";
+import { init } from "tickwright/3d";
+import { initNet } from "tickwright/net";
+import { PEOPLE_END, VEHICLES } from "./level.js";
+import { Player } from "./player.js";
 
-await Promise.all([RAPIER.init(), init()]);
-const { world, cars } = buildRink();
-const ticker = new Ticker(RAPIER, world);
-const tally = { confirmed: 0, crashes: 0, corrections: 0, largest: 0 };
-let predictor: Predictor<RAPIER.World, Push> | undefined;
+await Promise.all([RAPIER.init(), init(), initNet()]);
+const asked = new URLSearchParams(location.search);
+const [port, ping] = [Number(asked.get("port") ?? location.port), Number(asked.get("ping") ?? 100)];
+const tally = { replays: 0, crashes: 0, bytes: 0 };
+let player: Player | undefined;
 
 const show = (id: string, text: string | number) =>
   document.getElementById(id)?.replaceChildren(String(text));
 const keys = new Set<string>();
-const axis = (less: string, more: string) => Number(keys.has(more)) - Number(keys.has(less));
-addEventListener("keydown", ({ code }) => keys.add(code));
+const axis = (less: string, more: string) => (Number(keys.has(more)) - Number(keys.has(less))) * 100;
+let hasTakenTheWheel = false;
+addEventListener("keydown", ({ code }) => (hasTakenTheWheel = keys.add(code).size > 0));
 addEventListener("keyup", ({ code }) => keys.delete(code));
 
-const socket = new WebSocket(`ws://${location.host}/rink`);
+/** Loopback leaves nothing to predict, so each packet is made late, and one in twenty is lost. */
+function worsen(deliver: () => void): void {
+  if (Math.random() >= 0.05) setTimeout(deliver, ping / 2 + Math.random() * 20 - 10);
+}
+
+const socket = new WebSocket(`ws://${location.hostname}:${port}/city`);
+socket.binaryType = "arraybuffer";
 socket.addEventListener("close", ({ reason }) => show("status", reason || "Disconnected"));
-socket.addEventListener("message", ({ data }: MessageEvent<string>) => {
-  const message = JSON.parse(data) as ToClient;
-  if ("seat" in message) play(message.seat);
-  else if (predictor?.receive(message.state)) tally.confirmed = message.state.input;
+socket.addEventListener("message", ({ data }: MessageEvent<string | ArrayBuffer>) => {
+  if (typeof data === "string") {
+    play((player = new Player(Number(data))));
+    return;
+  }
+  tally.bytes += data.byteLength;
+  worsen(() => player?.client.receive(data));
 });
 
-function play(seat: number): void {
-  const own = cars.get(seat);
-  if (!own) throw new Error(`there is no car ${seat}`);
-  const ahead = new Predictor(ticker, {
-    bodies: cars,
-    player: seat,
-    apply: (push: Push) => drive(own, push),
-    onCorrection({ distance }) {
-      tally.corrections++;
-      tally.largest = Math.max(tally.largest, distance);
-    },
-  });
-  predictor = ahead;
-  show("status", `Car ${seat + 1}`);
-
-  let last: number | undefined;
+function play(own: Player): void {
+  show("status", `Car ${own.car}`);
+  let [first, last]: (number | undefined)[] = [];
   requestAnimationFrame(function frame(now) {
-    const { events } = ticker.advance((now - (last ?? now)) / 1000, () => {
-      const push = { x: axis("ArrowLeft", "ArrowRight"), z: axis("ArrowUp", "ArrowDown") };
-      socket.send(JSON.stringify({ number: ahead.predict(push), push } satisfies ToServer));
-    });
-    last = now;
+    const controls = hasTakenTheWheel
+      ? ([axis("ArrowDown", "ArrowUp"), axis("ArrowRight", "ArrowLeft")] as const)
+      : undefined;
+    const { events, replays } = own.frame((now - (last ?? now)) / 1000, controls);
+    [first, last] = [first ?? now, now];
+    const packet = own.client.packet();
+    worsen(() => socket.readyState === WebSocket.OPEN && socket.send(packet));
     // A crash is counted, or heard, once, however often it is replayed.
-    tally.crashes += events.filter(({ kind, a, b }) => kind === "contact_began" && a.body && b.body).length;
-    draw(ahead, own);
+    tally.crashes += events.filter(({ impulse }) => impulse > 2000).length;
+    tally.replays += +(replays.length > 0);
+    for (const id of ["replays", "crashes"] as const) show(id, tally[id]);
+    show("rate", (tally.bytes / (now - first + 1)).toFixed(1));
+    show("hits", own.client.data()?.at(0) ?? 0);
+    draw(own);
     if (socket.readyState === WebSocket.OPEN) requestAnimationFrame(frame);
   });
 }
 
-function draw(ahead: Predictor<RAPIER.World, Push>, own: RAPIER.RigidBody): void {
+function draw({ client, level: { bodies }, car }: Player): void {
   const pen = document.querySelector("canvas")?.getContext("2d");
   if (!pen) return;
-  pen.setTransform(10, 0, 0, 10, RINK.x * 10, RINK.z * 10);
-  pen.fillStyle = "#e6eef5";
-  pen.fillRect(-RINK.x, -RINK.z, RINK.x * 2, RINK.z * 2);
-  pen.lineWidth = 0.15;
-  for (const car of cars.values()) {
-    const { translation, rotation } = ahead.pose(car);
+  const centre = client.pose(bodies[car]).translation;
+  pen.reset();
+  pen.setTransform(4, 0, 0, 4, pen.canvas.width / 2 - centre.x * 4, pen.canvas.height / 2 - centre.z * 4);
+  pen.lineWidth = 0.3;
+  let proxies = 0;
+  bodies.forEach((body, id) => {
+    if (!body.isEnabled()) return;
+    const [{ translation, rotation }, isProxy] = [client.pose(body), client.isProxy(body)];
+    const [length, width] = id < VEHICLES ? [4.2, 1.7] : [0.7, 0.7];
     pen.save();
     pen.translate(translation.x, translation.z);
     pen.rotate(-2 * Math.atan2(rotation.y, rotation.w));
-    pen.fillStyle = car === own ? "#e2483d" : "#3f86d6";
-    pen[ahead.isProxy(car) ? "strokeRect" : "fillRect"](-CAR.x, -CAR.z, CAR.x * 2, CAR.z * 2);
+    pen.fillStyle = pen.strokeStyle =
+      id === car ? "#e2483d" : id < VEHICLES ? "#3f86d6" : id < PEOPLE_END ? "#2c9c5a" : "#999";
+    pen[isProxy ? "strokeRect" : "fillRect"](-length / 2, -width / 2, length, width);
     pen.restore();
-  }
-  for (const id of ["confirmed", "crashes", "corrections"] as const) show(id, tally[id]);
-  show("east", (own.translation().x + RINK.x).toFixed(0));
-  show("largest", (tally.largest * 100).toFixed(1));
-  show("proxies", [...cars.values()].filter((car) => ahead.isProxy(car)).length);
+    proxies += +isProxy;
+  });
+  show("proxies", proxies);
 }

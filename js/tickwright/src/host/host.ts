@@ -97,6 +97,7 @@ export class Host implements Imports {
     const entry = this.#mirror.collider(index);
     entry.collider.setEnabled(false);
     entry.marks |= EDITED;
+    this.#mirror.watch.colliders.isAny = true;
   }
 
   set_joint_damping(joint: number, ratio: number): void {
@@ -153,7 +154,12 @@ export class Host implements Imports {
 
   send_collision(address: number): void {
     const list = this.#mirror.scene.module.list(address);
-    this.#callbacks.queue?.collisions.push([list.handle(), list.handle(), list.flag()]);
+    const [{ queue, isPredicted }, collision] = [
+      this.#callbacks,
+      [list.handle(), list.handle(), list.flag()] as const,
+    ];
+    if (isPredicted) queue?.addOnce(collision);
+    else queue?.collisions.push(collision);
   }
 
   send_force(address: number): void {

@@ -10,6 +10,8 @@ export interface BodyEntry {
   wasFree: boolean;
   enabled: boolean;
   awake: boolean;
+  /** Whether it is a proxy that nothing has moved since it was last seen asleep, so that rapier.js need not be asked. */
+  isParked: boolean;
   /** What to read again: the marks of a `Watch`. */
   marks: number;
   /** The marks that the next step will leave. */

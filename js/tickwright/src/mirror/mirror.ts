@@ -33,6 +33,8 @@ export class Mirror {
   readonly parties = new Parties(this.bodies, this.colliders);
   /** Of the bodies that have been given any. */
   bodySettings = new Map<RigidBody, BodySettings>();
+  /** A client's proxies, each with the type that it has when it is simulated. Whoever wakes one must `unpark` it. */
+  readonly proxies = new Map<RigidBody, number>();
   /** As of the last reading. There are no joints in a world that has never had any. */
   parameters: OwnParameters;
   joints: JointSnapshot | undefined;
@@ -40,6 +42,10 @@ export class Mirror {
   /** The level's colliders that may have seams within their shapes. */
   readonly #seamed = new Set<ColliderEntry>();
   #reads = 0;
+  /** How often all bodies have been listed, and how many there were. */
+  #listings = 0;
+  #bodyCount = 0;
+  #colliderCount = 0;
   #jointCount = 0;
 
   constructor(
@@ -63,6 +69,11 @@ export class Mirror {
 
   collider(index: number): ColliderEntry {
     return named(this.colliders[index]);
+  }
+
+  unpark(index: number): void {
+    const entry = this.bodies[index];
+    if (entry) entry.isParked = false;
   }
 
   /** What rapier.js gives a hook for two colliders. Its types leave out that a body may be `null`. */
@@ -125,7 +136,7 @@ export class Mirror {
       if (!entry) continue;
       entry.marks |= entry.later;
       entry.later = 0;
-      if (!(entry.awake || mayHaveMoved(entry))) continue;
+      if (entry.isParked || !(entry.awake || mayHaveMoved(entry))) continue;
       const at = scene.row(entry.index);
       const [x, y] = [rows[at], rows[at + 1]];
       space.readPose(entry.body, rows, at);
@@ -142,7 +153,21 @@ export class Mirror {
 
   #listBodies(everything: boolean): void {
     const { bodies, watch, scene } = this;
-    const all = everything ? MOVED | EDITED | TUNED : 0;
+    const [all, count] = [everything ? MOVED | EDITED | TUNED : 0, this.world.bodies.len()];
+    if (
+      !everything &&
+      !watch.bodies.hasNew &&
+      count === this.#bodyCount &&
+      this.world.softBodies.len() === 0
+    ) {
+      for (const index of watch.bodies.marked()) {
+        const [entry, marks] = [bodies[index], watch.bodies.take(index)];
+        if (entry) entry.marks |= marks;
+      }
+      return;
+    }
+    [watch.bodies.hasNew, this.#bodyCount] = [false, count];
+    this.#listings++;
     this.world.bodies.forEach((body) => {
       const index = indexOf(body.handle);
       while (bodies.length <= index) bodies.push(undefined);
@@ -154,14 +179,19 @@ export class Mirror {
         scene.call.setBody(scene.address, index, generationOf(body.handle), 1);
       }
       entry.marks |= all | watch.bodies.take(index);
-      entry.seen = this.#reads;
+      entry.seen = this.#listings;
     });
   }
 
   /** Gives the colliders to be read. */
   #listColliders(everything: boolean): Set<ColliderEntry> {
     const { colliders, watch } = this;
-    const edited = new Set<ColliderEntry>();
+    const [edited, count] = [new Set<ColliderEntry>(), this.world.colliders.len()];
+    // A removal leaves no mark but changes the count, and a soft body makes its colliders unseen.
+    const isAsItWas =
+      !watch.colliders.isAny && count === this.#colliderCount && this.world.softBodies.len() === 0;
+    if (isAsItWas && !everything) return edited;
+    [watch.colliders.isAny, this.#colliderCount] = [false, count];
     this.world.colliders.forEach((collider) => {
       const index = indexOf(collider.handle);
       while (colliders.length <= index) colliders.push(undefined);
@@ -204,7 +234,7 @@ export class Mirror {
       scene.module.send([...build.joints.parts(this.joints), ...multibodyParts(world)]);
       scene.call.setJoints(scene.address);
       for (const entry of build.joints.toWakeUp(this.joints).map((index) => this.bodies[index])) {
-        if (wakesJointed && entry?.seen === this.#reads && entry.body.isSleeping()) entry.body.wakeUp();
+        if (wakesJointed && entry?.seen === this.#listings && entry.body.isSleeping()) entry.body.wakeUp();
       }
     }
     watch.hasEditedJoints &&= !wakesJointed;
@@ -217,13 +247,14 @@ export class Mirror {
     for (let index = 0; index < bodies.length; index++) {
       const entry = bodies[index];
       if (!entry) continue;
-      if (entry.seen !== this.#reads) {
+      if (entry.seen !== this.#listings) {
         bodies[index] = undefined;
         bodySettings.delete(entry.body);
         scene.call.setBody(scene.address, index, 0, 0);
         continue;
       }
       const { marks } = entry;
+      if (entry.isParked && marks === 0) continue;
       if (marks & REVIVED) revive(entry);
       readBody(space, entry, bodySettings, rows, scene.row(index));
       if (marks & EDITED || (marks & MOVED && entry.kind === FIXED)) {
@@ -233,6 +264,7 @@ export class Mirror {
         for (const collider of entry.colliders) if (!collider.enabled) edited.add(collider);
       }
       entry.marks = 0;
+      entry.isParked = !entry.awake && this.proxies.has(entry.body);
     }
   }
 
@@ -293,6 +325,7 @@ function newBody(body: RigidBody, index: number): BodyEntry {
     wasFree: false,
     enabled: false,
     awake: false,
+    isParked: false,
     marks,
     later: 0,
     colliders: [],

@@ -6,11 +6,19 @@ import type { BodyEntry, ColliderEntry } from "./entries.js";
 export class Parties {
   /** Those, by their colliders' handles. */
   readonly departed = new Map<number, Party>();
+  /** How many of those outlast their tick, since a replay's events may name them again. */
+  kept = 0;
 
   constructor(
     readonly bodies: readonly (BodyEntry | undefined)[],
     readonly colliders: readonly (ColliderEntry | undefined)[],
   ) {}
+
+  endTick(): void {
+    for (const handle of this.departed.keys())
+      if (this.departed.size > this.kept) this.departed.delete(handle);
+      else break;
+  }
 
   /** Reads a collider's id and its body's, as `Output::party` in `wasm/src/exchange.rs` writes them. */
   read(list: List): Party {

@@ -1,8 +1,8 @@
 import { Core } from "../core.js";
 import { check, checkFunction, checkKeys, checkLength } from "../errors.js";
 import { checkBody } from "../rapier/checks.js";
-import { readState, writeState } from "../rapier/space.js";
-import type { RigidBody } from "../rapier/types.js";
+import { readState, writeState, writeVelocities } from "../rapier/space.js";
+import { bodyType, type RigidBody } from "../rapier/types.js";
 import type { Ticker } from "../ticker.js";
 import type { AnyWorld, BodyOf, Pose } from "../types.js";
 import { carried } from "../wasm/motion.js";
@@ -44,6 +44,8 @@ const HISTORY = 256;
 const HYSTERESIS = 1.2;
 /** In metres: a smaller mismatch is left alone, and a larger correction is not smoothed. */
 const [CLOSE_ENOUGH, SNAP] = [0.001, 5];
+/** In seconds: a moving proxy that is not heard of stops after the first, and has left after the second. */
+const [MAX_COAST, SILENCE] = [0.5, 1];
 
 /**
  * Runs a client ahead of an authoritative server. It simulates what is near the player, holds distant bodies as
@@ -55,7 +57,10 @@ export class Predictor<W extends AnyWorld, Input> {
   readonly #radius: number;
   readonly #smoothing: Smoothing;
   readonly #events: ReplayEvents;
-  readonly #proxies = new WeakSet<RigidBody>();
+  /** Each with its own type, the input at which it was last heard of, and whether it has been disabled for its silence. */
+  readonly #proxies = new Map<RigidBody, { type: number; heard: number; hasLeft: boolean }>();
+  /** The proxies that were moving when they fell silent. */
+  readonly #stopped = new WeakSet<RigidBody>();
   /** The unconfirmed inputs, each with the world as it was before it. */
   #pending: { number: number; input: Input; before: Moment }[] = [];
   #inputs = 0;
@@ -95,7 +100,8 @@ export class Predictor<W extends AnyWorld, Input> {
       `at most ${this.#inputs}, the number of this client's last input`,
       own.input,
     );
-    if (own.tick <= this.#newest.tick || own.input < this.#newest.input) return false;
+    // The input's number comes first, since it is checked: a wild tick can't make the later states look old.
+    if ((own.input - this.#newest.input || own.tick - this.#newest.tick) <= 0) return false;
     this.#newest = this.#received = own;
     return true;
   }
@@ -109,6 +115,7 @@ export class Predictor<W extends AnyWorld, Input> {
     this.#events.noteLastTick(this.#pending.length);
     const state = this.#received;
     this.#received = undefined;
+    this.#tendProxies(state !== undefined);
     const correction = state && this.#reconcile(state);
     if (correction) this.#options.onCorrection?.(correction);
     this.#pending.push({ number: ++this.#inputs, input, before: takeMoment(space, world) });
@@ -148,7 +155,7 @@ export class Predictor<W extends AnyWorld, Input> {
     const predicted = this.#pending.at(0)?.before ?? now;
 
     const centre = player && (reported.get(player) ?? predicted.get(player))?.state;
-    let wrong = centre !== undefined && this.#sortOut(reported, centre);
+    let wrong = centre !== undefined && this.#sortOut(reported, now, centre);
     for (const [body, { state: truth }] of reported) {
       const guess = predicted.get(body)?.state;
       wrong ||=
@@ -193,21 +200,49 @@ export class Predictor<W extends AnyWorld, Input> {
   }
 
   /** Turns far bodies into proxies and near proxies into bodies. Gives whether any came to be simulated. */
-  #sortOut(reported: Moment, centre: Float32Array): boolean {
+  #sortOut(reported: Moment, now: Moment, centre: Float32Array): boolean {
     const { build, world } = this.#core.mirror;
     const radius = this.#radius * world.lengthUnit;
     let joined = false;
-    for (const [body, { state }] of reported) {
-      if (this.#proxies.has(body) && distance(state, centre) < radius) {
-        this.#proxies.delete(body);
-        body.setBodyType(build.rapier.RigidBodyType.Dynamic, true);
-        joined = true;
-      } else if (body.isDynamic() && distance(state, centre) > radius * HYSTERESIS) {
-        this.#proxies.add(body);
+    for (const body of this.#options.bodies.values() as Iterable<RigidBody>) {
+      const [state, proxy] = [(reported.get(body) ?? now.get(body))?.state, this.#proxies.get(body)];
+      if (proxy && reported.has(body)) {
+        if (proxy.hasLeft) body.setEnabled(true);
+        Object.assign(proxy, { heard: this.#inputs, hasLeft: false });
+      }
+      if (state && proxy && !proxy.hasLeft && distance(state, centre) < radius) {
+        this.#release(body, proxy.type);
+        joined ||= reported.has(body);
+      } else if (state && !proxy && distance(state, centre) > radius * HYSTERESIS) {
+        this.#proxies.set(body, { type: body.bodyType(), heard: this.#inputs, hasLeft: false });
         body.setBodyType(build.rapier.RigidBodyType.KinematicVelocityBased, true);
       }
     }
     return joined;
+  }
+
+  #release(body: RigidBody, type: number): void {
+    this.#proxies.delete(body);
+    body.setBodyType(bodyType(type), true);
+  }
+
+  /** Lets go of the proxies that are no longer in the game's map, and stops those that the server is silent about. */
+  #tendProxies(hasNews: boolean): void {
+    const { space, world } = this.#core.mirror;
+    const tracked = new Set<unknown>(this.#options.bodies.values());
+    for (const [body, proxy] of this.#proxies) {
+      const silence = (this.#inputs - proxy.heard) * world.timestep;
+      if (world.bodies.get(body.handle) !== body) this.#proxies.delete(body);
+      else if (!tracked.has(body)) this.#release(body, proxy.type);
+      else if (silence > MAX_COAST && body.isMoving()) {
+        this.#stopped.add(body);
+        writeVelocities(space, body, new Float32Array(Row.STATE_LENGTH), false);
+      } else if (silence <= MAX_COAST) this.#stopped.delete(body);
+      else if (silence > SILENCE && hasNews && this.#stopped.delete(body)) {
+        proxy.hasLeft = true;
+        body.setEnabled(false);
+      }
+    }
   }
 
   #replay(start: Moment, now: Moment, tick: () => void): void {

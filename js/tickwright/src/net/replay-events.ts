@@ -29,11 +29,8 @@ export class ReplayEvents {
     const memory = core.memory();
     const missed: TickEvent[] = [];
     try {
-      play(() =>
-        missed.push(
-          ...core.replayTick().filter((event) => isContact(event) && !this.#reported.has(keyOf(event))),
-        ),
-      );
+      const isNew = (event: TickEvent) => isContact(event) && !this.#reported.has(keyOf(event));
+      core.replaying(() => play(() => missed.push(...core.replayTick().filter(isNew))));
     } finally {
       core.setMemory(memory, missed);
       core.late = missed;

@@ -60,6 +60,8 @@ export function checkTimestep(world: World): number {
 export interface Callbacks {
   readonly queue?: Queue;
   readonly hooks?: PhysicsHooks;
+  /** Whether a replay may make again what the queue is given. */
+  readonly isPredicted?: boolean;
 }
 
 /** It empties a queue that was made to drain itself. */

@@ -37,6 +37,11 @@ export interface OwnParameters {
   readonly numbers: Float32Array;
 }
 
+/** The cap on speed, in metres a second. */
+export function maxSpeedOf({ numbers }: OwnParameters): number {
+  return Math.abs(numbers[11]);
+}
+
 export class Parameters {
   readonly #snapshots: PartialSnapshots;
   readonly #starts = { dt: 0, error: 0 };

@@ -38,6 +38,8 @@ export function drain({ raw }: EventQueue): StepEvents {
 
 const vector = new Float32Array(3);
 
+const keyOf = ([a, b]: Collision) => `${Math.min(a, b)} ${Math.max(a, b)}`;
+
 /** The events that wait in a game's queue. */
 export class Queue implements StepEvents {
   static readonly #known = new WeakMap<Raw, Queue>();
@@ -46,6 +48,7 @@ export class Queue implements StepEvents {
   readonly forces: Force[];
   /** Whether it was made to empty itself before each step. */
   readonly autoDrain: boolean;
+  readonly #started = new Set<string>();
 
   static of(snapshots: PartialSnapshots, queue: EventQueue): Queue {
     const known = Queue.#known.get(queue.raw) ?? new Queue(snapshots, queue);
@@ -73,6 +76,26 @@ export class Queue implements StepEvents {
       this.collisions.length = this.forces.length = 0;
       native.clear.call(raw);
     };
+  }
+
+  /** Adds a collision, unless it starts one that has started: a replay can make a crash again before its stop was told. */
+  addOnce(collision: Collision): void {
+    const [key, started] = [keyOf(collision), collision[2]];
+    if (started && this.#started.has(key)) return;
+    this.#started[started ? "add" : "delete"](key);
+    this.collisions.push(collision);
+  }
+
+  /** Empties another queue, and takes each start or stop of a collision that a later one there does not undo. */
+  takeBalanceOf(other: Queue): void {
+    const left = new Map<string, Collision>();
+    for (const collision of other.collisions.concat(drain(other.game).collisions)) {
+      const key = keyOf(collision);
+      if (left.get(key)?.[2] === !collision[2]) left.delete(key);
+      else left.set(key, collision);
+    }
+    for (const collision of left.values()) this.addOnce(collision);
+    other.game.clear();
   }
 }
 

@@ -17,6 +17,8 @@ export const EDITED = 4;
 /** On a collider. */
 export const RESHAPED = 8;
 export const OFFSET = 16;
+/** No mark on anything: a body or a collider has been made. */
+const MADE = 256;
 
 type Marks = readonly (readonly [setters: RegExp, mark: number])[];
 
@@ -25,11 +27,13 @@ const BODY_MARKS: Marks = [
   [/^rb(AddForce|AddTorque|Reset|SetGravityScale)/, FORCED],
   [/^rb(Set\w+Damping|SetDominance|SetSoftCcd|EnableCcd)/, TUNED],
   [/^rb(SetBodyType|SetEnabled|Lock|SetAdditionalMass|Recompute)/, EDITED],
+  [/^create/, MADE],
 ];
 const COLLIDER_MARKS: Marks = [
   [/^coSet(Shape|Half|Radius|RoundRadius|Voxel)/, RESHAPED | EDITED],
   [/^coSet\w+WrtParent$/, OFFSET | EDITED],
   [/^coSet/, EDITED],
+  [/^create/, MADE],
 ];
 const JOINT_MARKS: Marks = [
   [/^(createJoint|remove)$/, RESHAPED],
@@ -73,8 +77,14 @@ function listen(raw: object, marks: Marks, listener: Listener): void {
 /** Marks by the index in a handle. */
 export class MarkList {
   #marks = new Uint8Array(64);
+  /** Whether anything was marked, and whether anything was made, since the reader last cleared these. */
+  isAny = true;
+  hasNew = true;
 
   add(handle: number, mark: number): void {
+    this.isAny = true;
+    this.hasNew ||= mark === MADE;
+    if (mark === MADE) return;
     const index = indexOf(handle);
     if (index >= this.#marks.length) {
       const grown = new Uint8Array(index * 2);
@@ -86,6 +96,13 @@ export class MarkList {
 
   peek(index: number): number {
     return index < this.#marks.length ? this.#marks[index] : 0;
+  }
+
+  /** The indices that have a mark. */
+  marked(): number[] {
+    const [marks, indices] = [this.#marks, [] as number[]];
+    for (let index = 0; index < marks.length; index++) if (marks[index] !== 0) indices.push(index);
+    return indices;
   }
 
   take(index: number): number {

@@ -16,8 +16,13 @@ export class Clock {
     return {
       ticks,
       dropped: this.#call.clock_dropped(this.#clock),
-      blend: this.#call.clock_blend(this.#clock),
+      blend: this.blend,
     };
+  }
+
+  /** How far the last frame was from the last tick to the next. */
+  get blend(): number {
+    return this.#call.clock_blend(this.#clock);
   }
 
   requestTick(): void {

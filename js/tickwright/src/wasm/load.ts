@@ -4,26 +4,36 @@ import { install, Module } from "./module.js";
 
 export type Source = URL | string | BufferSource | WebAssembly.Module;
 
-let loading: Promise<void> | undefined;
-
-/** What each entry point's `init` does. `file` is the name of its WebAssembly. */
-export async function loadOnce(source: Source, file: string): Promise<void> {
-  const kinds = [URL, ArrayBuffer, WebAssembly.Module];
-  const valid =
-    typeof source === "string" || ArrayBuffer.isView(source) || kinds.some((kind) => source instanceof kind);
-  check(valid, "the argument of init", `left out, or the URL or bytes of tickwright/${file}`, source);
-  await (loading ??= load(source, file));
+/** Gives a function that loads a module once. `file` is its name in the package, and `proof` one of its exports. */
+export function loader<S extends object, I extends object>(
+  name: string,
+  proof: keyof S,
+  use: (module: Module<S, I>) => void,
+): (source: Source, file?: string) => Promise<void> {
+  let loading: Promise<void> | undefined;
+  return async (source, file = name) => {
+    const kinds = [URL, ArrayBuffer, WebAssembly.Module];
+    const valid =
+      typeof source === "string" || ArrayBuffer.isView(source) || kinds.some((kind) => source instanceof kind);
+    check(valid, "the argument of init", `left out, or the URL or bytes of tickwright/${file}`, source);
+    await (loading ??= load<S, I>(source, file, proof).then(use, (error: unknown) => {
+      loading = undefined;
+      throw error;
+    }));
+  };
 }
 
-async function load(source: Source, file: string): Promise<void> {
+/** What each entry point's `init` does. */
+export const loadOnce = loader("planner.wasm", "tick", install);
+
+async function load<S extends object, I extends object>(source: Source, file: string, proof: keyof S): Promise<Module<S, I>> {
   const named = typeof source === "string" || source instanceof URL;
   try {
     const contents = await (named ? read(source) : Promise.resolve(source));
     const compiled =
       contents instanceof WebAssembly.Module ? contents : await WebAssembly.compile(contents);
-    install(await Module.instantiate(compiled));
+    return await Module.instantiate(compiled, proof);
   } catch (cause) {
-    loading = undefined;
     const fix = `serve the file tickwright/${file}, and give init its URL or its bytes`;
     const what = named ? String(source).slice(0, 200) : "the module";
     throw new TickwrightError(`could not load ${what} (${String(cause)}): ${fix}`, { cause });

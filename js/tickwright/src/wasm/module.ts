@@ -8,37 +8,38 @@ export type Numbers = ArrayLike<number>;
 /** A number by itself goes as a word. */
 export type Parts = readonly (number | Numbers)[];
 
-/** The one instance of the WebAssembly module, which all tickers share. */
-export class Module {
+/** The one instance of a WebAssembly module, which all tickers share. It exports `S` for each dimension, and imports `I`. */
+export class Module<S extends object = SceneExports, I extends object = Imports> {
   readonly exports: Exports;
-  readonly #scenes: Record<2 | 3, SceneExports>;
+  readonly #scenes: Record<2 | 3, S>;
   /** What answers the module's calls, while one of its own is running. */
-  host: Imports | undefined;
+  host: I | undefined;
   #floats = new Float32Array();
   #words = new Uint32Array();
 
-  static async instantiate(compiled: WebAssembly.Module): Promise<Module> {
+  /** @param proof one of the names that it must export. */
+  static async instantiate<S extends object, I extends object>(compiled: WebAssembly.Module, proof: keyof S): Promise<Module<S, I>> {
     const host: WebAssembly.ModuleImports = {};
     for (const { name } of WebAssembly.Module.imports(compiled)) {
-      host[name] = (a: number, b: number, c: number, d: number) => module.host?.[name as keyof Imports](a, b, c, d);
+      host[name] = (a: number, b: number, c: number, d: number) => (module.host as Record<string, (...numbers: number[]) => unknown> | undefined)?.[name](a, b, c, d);
     }
-    const module: Module = new Module(await WebAssembly.instantiate(compiled, { host }));
+    const module: Module<S, I> = new Module(await WebAssembly.instantiate(compiled, { host }), proof);
     return module;
   }
 
-  private constructor(instance: WebAssembly.Instance) {
+  private constructor(instance: WebAssembly.Instance, proof: keyof S) {
     const named = (prefix: string) => {
       const own = Object.entries(instance.exports).filter(([name]) => name.startsWith(prefix));
       return Object.fromEntries(own.map(([name, value]) => [name.slice(prefix.length), value])) as unknown;
     };
     this.exports = instance.exports as unknown as Exports;
-    this.#scenes = { 2: named("dim2_") as SceneExports, 3: named("dim3_") as SceneExports };
-    if (!("tick" in this.#scenes[2] || "tick" in this.#scenes[3])) throw new Error("it is not this version's");
+    this.#scenes = { 2: named("dim2_") as S, 3: named("dim3_") as S };
+    if (!(proof in this.#scenes[2] || proof in this.#scenes[3])) throw new Error("it is not this version's");
   }
 
-  scenes(dimensions: 2 | 3): SceneExports {
+  scenes(dimensions: 2 | 3): S {
     const found = this.#scenes[dimensions];
-    if (Object.hasOwn(found, "tick")) return found;
+    if (Object.keys(found).length > 0) return found;
     throw new TickwrightError(
       `this world is ${dimensions}D, and init was first called from "tickwright/${5 - dimensions}d": import from "tickwright/${dimensions}d", or from "tickwright" for both`,
     );
@@ -74,7 +75,7 @@ export class Module {
   }
 
   /** Makes a call during which the module may ask things of `host`. */
-  with<T>(host: Imports, call: () => T): T {
+  with<T>(host: I, call: () => T): T {
     const outer = this.host;
     this.host = host;
     try {

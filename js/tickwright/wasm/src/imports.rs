@@ -48,3 +48,26 @@ imports! {
     fn open_side_world(list: *const u32, rows: *const crate::layout::Row);
     fn close_side_world();
 }
+
+/// What the tracker asks. `src/online/bodies.ts` answers. A body is its index and its generation, and may have been removed.
+#[cfg(feature = "net")]
+pub(crate) mod net {
+    imports! {
+        /// Writes a state, or with a larger `count` a saved body. False if there is no such body.
+        fn read_body(index: u32, generation: u32, out: *mut f32, count: usize) -> bool;
+        fn write_body(index: u32, generation: u32, numbers: *const f32, count: usize);
+        /// A bit for each of `BodyFacts`, or -1.
+        fn facts(index: u32, generation: u32) -> i32;
+        fn centre_of_mass(index: u32, generation: u32, out: *mut f32) -> bool;
+        fn reach(index: u32, generation: u32) -> f32;
+        /// Sends the bodies of its joints as input.
+        fn jointed(index: u32, generation: u32);
+        fn set_proxy(index: u32, generation: u32, is_proxy: bool);
+        fn pause(index: u32, generation: u32);
+        fn set_target(index: u32, generation: u32, pose: *const f32);
+        /// Gives the server's data to the game as it was after a tick, or for a negative one as it is. A negative id is the whole game's.
+        fn give_data(tick: f64, id: f64, bytes: *const u8, count: usize) -> bool;
+        fn drawn(index: u32, generation: u32, out: *mut f32) -> bool;
+        fn draw(index: u32, generation: u32, pose: *const f32);
+    }
+}

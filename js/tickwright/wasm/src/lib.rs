@@ -5,12 +5,14 @@
 //! asks of `src/host` through `imports.rs`.
 
 #![allow(clippy::duplicate_mod, reason = "one source is compiled once for each dimension")]
+#![cfg_attr(not(any(feature = "dim2", feature = "dim3")), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "dim2")]
+#[cfg(any(feature = "dim2", feature = "net"))]
 mod dim2;
-#[cfg(feature = "dim3")]
+#[cfg(any(feature = "dim3", feature = "net"))]
 mod dim3;
 mod exchange;
 mod imports;
 mod layout;
+#[cfg(any(feature = "dim2", feature = "dim3"))]
 mod timing;

@@ -8,6 +8,13 @@ macro_rules! exported {
 }
 
 mod dim;
+#[cfg(feature = "net")]
+#[path = "../net/mod.rs"]
+mod net;
+#[path = "../numbers.rs"]
+pub(crate) mod numbers;
+#[cfg(feature = "dim2")]
 #[path = "../scene/mod.rs"]
 mod scene;
+#[cfg(feature = "dim2")]
 mod shapes;

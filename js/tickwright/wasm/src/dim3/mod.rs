@@ -8,6 +8,13 @@ macro_rules! exported {
 }
 
 mod dim;
+#[cfg(feature = "net")]
+#[path = "../net/mod.rs"]
+mod net;
+#[path = "../numbers.rs"]
+pub(crate) mod numbers;
+#[cfg(feature = "dim3")]
 #[path = "../scene/mod.rs"]
 mod scene;
+#[cfg(feature = "dim3")]
 mod shapes;

@@ -2,7 +2,6 @@
 
 mod engine;
 mod mirror;
-pub(super) mod numbers;
 pub(super) mod shapes;
 
 mod mirror_exports;
@@ -10,6 +9,7 @@ mod query_exports;
 mod tick_exports;
 
 use super::dim;
+pub(super) use super::numbers;
 use dim::kernel::{Stepper, broad_phase::BroadPhase, events::ReplayedEventFilter};
 
 /// What a ticker holds in WebAssembly.
