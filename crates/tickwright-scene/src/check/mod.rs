@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use fault::{Branch, Fault};
 use fault::{Check, fault, require};
+pub(crate) use ranges::SMALLEST;
 use ranges::{LENGTH, PLACE, SIZE};
 
 use crate::{Body, Layer, Scene, SceneSettings, limits, spelling};

@@ -6,7 +6,10 @@ use crate::{Axis, Dimensions, Rotation, Vector};
 #[derive(Clone, Copy)]
 pub(super) struct Range(f32, f32);
 
-pub(super) const SIZE: Range = Range(1e-6, 1e6);
+/// The least size of a shape.
+pub(crate) const SMALLEST: f32 = 1e-6;
+
+pub(super) const SIZE: Range = Range(SMALLEST, 1e6);
 pub(super) const LENGTH: Range = Range(0.0, 1e6);
 /// Positions, velocities and angles.
 pub(super) const PLACE: Range = Range(-1e7, 1e7);

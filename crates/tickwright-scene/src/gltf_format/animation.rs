@@ -20,8 +20,7 @@ pub(super) fn warn(document: &Document, tree: &Tree<'_>, warnings: &mut Warnings
     for &node in &tree.shown {
         let physics = &document.nodes[node].extensions.physics;
         let volumes = || physics.collider.iter().chain(&physics.trigger);
-        let has_physics = physics.motion.is_some() || physics.joint.is_some() || volumes().next().is_some();
-        if (has_physics && moved[node])
+        if (!physics.is_empty() && moved[node])
             || physics.joint.as_ref().is_some_and(|joint| is(&moved, joint.connected_node))
             || volumes().filter_map(|volume| volume.geometry?.node).any(|mesh| is(&reshaped, mesh))
         {

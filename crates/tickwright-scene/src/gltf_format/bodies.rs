@@ -60,11 +60,11 @@ impl Reader<'_, '_> {
     fn node(&mut self, node: usize) -> Result<(), Error> {
         let physics = &self.document.nodes[node].extensions.physics;
         let inherited = self.tree.parents[node].and_then(|parent| self.bodies.carriers[parent]);
-        let moves_along = inherited.is_some_and(|body| self.bodies.list[body].kind != BodyKind::Fixed);
+        let is_gathered = inherited.is_some_and(|body| self.gathers(body));
         let is_member = self.compounds[node].filter(|_| physics.collider.is_none());
         let carrier = if let Some(motion) = &physics.motion {
             Some(self.add_body(node, |body, frame| motion::apply(body, motion, frame)))
-        } else if moves_along || (physics.collider.is_none() && physics.trigger.is_none()) {
+        } else if is_gathered || (physics.collider.is_none() && physics.trigger.is_none()) {
             inherited
         } else if let Some(compound) = is_member {
             self.bodies.carriers[compound]
@@ -81,6 +81,13 @@ impl Reader<'_, '_> {
             Some(compound) => compound.nodes.iter().try_for_each(|&member| self.enrol(member, node)),
             None => Ok(()),
         }
+    }
+
+    /// Whether the shapes below a body's node are parts of it.
+    fn gathers(&self, body: usize) -> bool {
+        let physics = &self.document.nodes[self.bodies.nodes[body]].extensions.physics;
+        physics.motion.is_some()
+            || physics.collider.iter().chain(&physics.trigger).any(|volume| volume.gathers)
     }
 
     fn enrol(&mut self, member: usize, compound: usize) -> Result<(), Error> {
@@ -106,7 +113,7 @@ impl Reader<'_, '_> {
 
     fn add_part(&mut self, body: usize, node: usize, volume: &Volume, sensor: bool) -> Result<(), Error> {
         let frame = &self.tree.world[node];
-        if frame.is_off() {
+        if frame.is_off() || volume.gathers {
             return Ok(());
         }
         let geometry = volume.geometry.ok_or_else(|| {
@@ -133,7 +140,7 @@ impl Reader<'_, '_> {
         let material = volume
             .physics_material
             .map(|index| item(&definitions.physics_materials, index, "physics material"));
-        let material = material.transpose()?.copied().unwrap_or_default();
+        let material = material.transpose()?.copied().unwrap_or(definitions.default_material);
         apply_material(&material, &mut part, node, self.warnings);
         let filter = volume.collision_filter;
         filter.map(|index| item(&definitions.collision_filters, index, "collision filter")).transpose()?;

@@ -22,6 +22,7 @@ pub(super) struct Document {
     pub scene: Option<usize>,
     pub scenes: Vec<SceneRoots>,
     pub nodes: Vec<Node>,
+    pub shapes: Unread,
     pub animations: Vec<Animation>,
     pub meshes: Vec<json::Mesh>,
     pub accessors: Vec<json::Accessor>,
@@ -32,6 +33,28 @@ pub(super) struct Document {
 #[derive(Default, Deserialize)]
 struct Asset {
     version: String,
+    #[serde(default)]
+    generator: serde_json::Value,
+}
+
+/// A part of the file that is parsed only if it is needed, so that a fault in it stops nothing otherwise.
+#[derive(Default, Deserialize)]
+pub(super) struct Unread(Option<Box<serde_json::Value>>);
+
+impl Unread {
+    pub fn is_some(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.0.as_ref().is_some_and(|value| value.get(key).is_some())
+    }
+
+    /// `place` is what an error calls this part.
+    pub fn read<T: DeserializeOwned>(&self, place: &str) -> Result<Option<T>, Error> {
+        let read = self.0.as_deref().map(serde_path_to_error::deserialize).transpose();
+        read.map_err(|error| Error::new(format!("`{place}` is not valid: {error}")))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -41,6 +64,12 @@ pub(super) struct RootExtensions {
     pub physics: Definitions,
     #[serde(rename = "KHR_implicit_shapes")]
     pub implicit: ImplicitShapes,
+    #[serde(rename = "OMI_physics_body")]
+    pub omi_body: Unread,
+    #[serde(rename = "OMI_physics_shape")]
+    pub omi_shape: Unread,
+    #[serde(rename = "OMI_physics_joint")]
+    pub omi_joint: Unread,
 }
 
 #[derive(Default, Deserialize)]
@@ -69,6 +98,10 @@ pub(super) struct Node {
 pub(super) struct NodeExtensions {
     #[serde(rename = "KHR_physics_rigid_bodies")]
     pub physics: NodePhysics,
+    #[serde(rename = "OMI_physics_body")]
+    pub omi_body: Unread,
+    #[serde(rename = "OMI_physics_joint")]
+    pub omi_joint: Unread,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<serde::de::IgnoredAny>,
 }
@@ -91,20 +124,22 @@ pub(super) struct Target {
 }
 
 /// Other ways to store physics in glTF, whose nodes would be read wrongly or not at all.
-const OTHER_PHYSICS: [&str; 6] = [
+const OTHER_PHYSICS: [&str; 5] = [
     "KHR_rigid_bodies",
     "KHR_collision_shapes",
     "MSFT_rigid_bodies",
     "MSFT_collision_primitives",
-    "OMI_physics_body",
     "OMI_collider",
 ];
 const COMPRESSIONS: [&str; 3] =
     ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 /// The starts of the names of the extensions that are read, warned of where they matter, or only for drawing.
-const UNDERSTOOD: [&str; 10] = [
+const UNDERSTOOD: [&str; 13] = [
     "KHR_physics_rigid_bodies",
     "KHR_implicit_shapes",
+    "OMI_physics_body",
+    "OMI_physics_shape",
+    "OMI_physics_joint",
     "KHR_mesh_quantization",
     "KHR_animation_pointer",
     "EXT_mesh_gpu_instancing",
@@ -129,10 +164,10 @@ impl Document {
         if !document.asset.version.starts_with("2.") {
             return Err(Error::new(format!("not glTF 2: `asset.version` is {:?}", document.asset.version)));
         }
-        let has_both = document.uses(&["KHR_implicit_shapes"]).is_some();
+        let has_both = document.uses(&["KHR_implicit_shapes", "OMI_physics_shape"]).is_some();
         if let Some(other) = document.uses(&OTHER_PHYSICS).filter(|_| !has_both) {
             return Err(Error::new(format!(
-                "the physics is stored as {other}: export it with KHR_physics_rigid_bodies and KHR_implicit_shapes"
+                "the physics is stored as {other}: export it with KHR_physics_rigid_bodies, or from Godot 4.3 or later"
             )));
         }
         Ok((document, binary))
@@ -143,6 +178,15 @@ impl Document {
         let json = text::decode(bytes)?.trim_end_matches('\0');
         check_size(json)?;
         parse_json(json)
+    }
+
+    pub fn generator(&self) -> &str {
+        self.asset.generator.as_str().unwrap_or_default()
+    }
+
+    /// Whether it has the `shapes` that glTF 2.1 adds.
+    pub fn has_core_shapes(&self) -> bool {
+        self.asset.version != "2.0" && self.shapes.is_some()
     }
 
     fn uses(&self, extensions: &[&'static str]) -> Option<&'static str> {

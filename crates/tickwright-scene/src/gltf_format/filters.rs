@@ -1,16 +1,23 @@
 //! Collision filters. Each collision system becomes a layer.
+//!
+//! A collider that is in several systems is accepted by one that accepts any of them. The specification asks for all
+//! of them, but under that rule the bodies of its own sample, Filtering, would fall through the ground. So a pair
+//! for which the two rules differ is warned of.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Warnings;
-use super::bodies::Bodies;
+use super::bodies::{Bodies, Source};
 use super::document::Document;
 use super::physics::Filter;
-use crate::Layer;
 use crate::check::MAX_LAYERS;
+use crate::{BodyKind, Layer};
 
 /// One group stays free, so that a part that collides with no system still meets those with no filter.
 const LAYERS: usize = MAX_LAYERS - 1;
+
+/// Each filter is compared with every other, so there is a limit to how many are.
+const MAX_COMPARED: usize = 500;
 
 pub(super) fn apply(document: &Document, bodies: &mut Bodies, warnings: &mut Warnings) -> Vec<Layer> {
     let filters = &document.extensions.physics.collision_filters;
@@ -28,7 +35,64 @@ pub(super) fn apply(document: &Document, bodies: &mut Bodies, warnings: &mut War
             warnings.add(source.node, format_args!("{cause}, which have to share one of Rapier's groups"));
         }
     }
+    warn_of_partial_matches(filters, bodies, warnings);
     systems.layers.into_iter().map(Layer::new).collect()
+}
+
+/// The parts that have one filter, and that all move or all do not.
+struct Class<'a> {
+    systems: BTreeSet<&'a String>,
+    accepted: Option<BTreeSet<&'a String>>,
+    refused: BTreeSet<&'a String>,
+    moves: bool,
+    sources: Vec<&'a Source>,
+}
+
+impl Class<'_> {
+    /// Whether `other` is in a system that this accepts, or in none at all.
+    fn accepts(&self, other: &Self) -> bool {
+        let is_accepted = |system| self.accepted.as_ref().is_none_or(|accepted| accepted.contains(system));
+        other.systems.is_empty()
+            || other.systems.iter().any(|system| is_accepted(system) && !self.refused.contains(system))
+    }
+
+    /// Whether the two collide, and by the specification would not, because `other` accepts only some of this.
+    fn is_partly_accepted_by(&self, other: &Self) -> bool {
+        other.accepted.as_ref().is_some_and(|accepted| !self.systems.is_subset(accepted))
+            && (self.moves || other.moves)
+            && self.accepts(other)
+            && other.accepts(self)
+    }
+}
+
+fn warn_of_partial_matches(filters: &[Filter], bodies: &Bodies, warnings: &mut Warnings) {
+    let mut classes = BTreeMap::new();
+    for (source, index) in bodies.sources.iter().filter_map(|source| Some((source, source.filter?))) {
+        let (filter, moves) = (&filters[index], bodies.list[source.body].kind != BodyKind::Fixed);
+        let class = classes.entry((index, moves)).or_insert_with(|| Class {
+            systems: filter.collision_systems.iter().collect(),
+            accepted: filter.collide_with_systems.as_ref().map(|names| names.iter().collect()),
+            refused: filter.not_collide_with_systems.iter().flatten().collect(),
+            moves,
+            sources: Vec::new(),
+        });
+        class.sources.push(source);
+    }
+    for class in classes.values().filter(|class| class.systems.len() > 1) {
+        let other = if classes.len() > MAX_COMPARED {
+            Some("any collider that".to_owned())
+        } else {
+            let mut others = classes.values().filter(|other| class.is_partly_accepted_by(other));
+            let is_apart = |source: &&&Source| class.sources.iter().any(|own| own.body != source.body);
+            let source = others.find_map(|other| other.sources.iter().find(is_apart));
+            source.map(|source| format!("`{}`, which", bodies.list[source.body].name))
+        };
+        let Some(other) = other else { continue };
+        let warning = format!(
+            "it collides with {other} accepts only some of its collision systems, where the specification asks for all"
+        );
+        class.sources.iter().for_each(|source| warnings.add(source.node, &warning));
+    }
 }
 
 /// The systems that have members.

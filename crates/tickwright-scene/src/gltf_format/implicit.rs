@@ -5,6 +5,7 @@ use std::f32::consts::{PI, TAU};
 use super::frame::{Frame, nearly_equal};
 use super::math::{Mat3, Vec3};
 use super::physics::{ImplicitShape, Measures};
+use crate::check::SMALLEST;
 use crate::{Error, Shape};
 
 /// Points around a hull that stands for a round shape: it is at most half a percent too narrow.
@@ -27,7 +28,9 @@ pub(super) fn read(shape: &ImplicitShape, frame: &Frame) -> Result<Reading, Erro
     ];
     let kind = &shape.kind;
     let Some((_, measures, read)) = kinds.iter().find(|(name, ..)| name == kind) else {
-        return Err(Error::new(format!("its shape's type, `{kind}`, is not one of KHR_implicit_shapes")));
+        return Err(Error::new(format!(
+            "its shape's type, `{kind}`, is not a sphere, box, capsule, cylinder or plane"
+        )));
     };
     if let Some((other, ..)) = kinds.iter().find(|(name, measures, _)| name != kind && measures.is_some()) {
         return Err(Error::new(format!("its shape has the type `{kind}` but the measures of a `{other}`")));
@@ -63,10 +66,18 @@ fn sphere(measures: Measures, frame: &Frame) -> Result<Reading, Error> {
 
 fn cuboid(measures: Measures, frame: &Frame) -> Result<Reading, Error> {
     let size = Vec3::from(measures.size);
-    positive("size", size.min_element())?;
+    let is_flat = size.cmpeq(Vec3::ZERO).bitmask().count_ones() == 1 && size.min_element() == 0.0;
+    if !is_flat {
+        positive("size", size.min_element())?;
+    }
     let corner = |bits: u8| size * Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }));
-    let shape = frame.scale().map(|scale| Shape::Box((size * scale).to_array()));
-    Ok((shape.unwrap_or_else(|| hull((0..8).map(corner), frame)), None))
+    let scaled = frame.scale().map(|scale| size * scale).filter(|size| size.min_element() >= SMALLEST);
+    let shape = scaled.map_or_else(|| hull((0..8).map(corner), frame), |size| Shape::Box(size.to_array()));
+    Ok((shape, is_flat.then(|| forbidden_zero("box", "size"))))
+}
+
+fn forbidden_zero(shape: &str, key: &str) -> String {
+    format!("its {shape} has a `{key}` of zero, which glTF forbids, and is taken as a sheet")
 }
 
 fn capsule(measures: Measures, frame: &Frame) -> Result<Reading, Error> {
@@ -86,8 +97,15 @@ fn capsule(measures: Measures, frame: &Frame) -> Result<Reading, Error> {
 
 fn cylinder(measures: Measures, frame: &Frame) -> Result<Reading, Error> {
     let [bottom, top] = radii(&measures)?;
-    let height = positive("height", measures.height)?;
+    let height = measures.height;
+    if height != 0.0 {
+        positive("height", height)?;
+    }
     Ok(match frame.scale().filter(|scale| nearly_equal(scale.x, scale.z)) {
+        scale if height * scale.map_or(1.0, |scale| scale.y) < SMALLEST => {
+            let warning = (height == 0.0).then(|| forbidden_zero("cylinder", "height"));
+            (hull(ring(bottom.max(top), 0.0), frame), warning)
+        }
         Some(scale) if nearly_equal(bottom, top) => {
             (Shape::Cylinder { radius: top * scale.x, height: height * scale.y }, None)
         }

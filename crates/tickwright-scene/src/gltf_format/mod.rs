@@ -1,4 +1,5 @@
-//! Reads glTF and GLB files with `KHR_physics_rigid_bodies` and `KHR_implicit_shapes`.
+//! Reads glTF and GLB files with `KHR_physics_rigid_bodies` and `KHR_implicit_shapes`. Other ways to store physics
+//! are first put in the terms of those two.
 
 mod accessors;
 mod animation;
@@ -9,11 +10,14 @@ mod filters;
 mod frame;
 mod implicit;
 mod joints;
+mod listed_shapes;
 mod materials;
 mod meshes;
 mod motion;
+mod omi;
 mod physics;
 mod shapes;
+mod sheet;
 mod tree;
 
 use std::collections::BTreeSet;
@@ -29,15 +33,18 @@ use document::Document;
 use tree::Tree;
 
 pub(crate) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Loaded, Error> {
-    let (document, binary) = Document::parse(bytes)?;
-    let tree = Tree::new(&document)?;
+    let (mut document, binary) = Document::parse(bytes)?;
     let mut warnings = Warnings::default();
+    translate(&mut document, &mut warnings)?;
+    let tree = Tree::new(&document)?;
     let mut shapes =
         shapes::Shapes::new(&document, &tree, Buffers::new(&document, binary.as_deref(), beside));
     shapes.count()?;
     let mut bodies = Bodies::read(&document, &tree, &mut shapes, &mut warnings)?;
     if bodies.list.is_empty() {
-        return Err(Error::new("there is no physics: no node of the scene uses KHR_physics_rigid_bodies"));
+        return Err(Error::new(
+            "there is no physics: no node of the scene uses KHR_physics_rigid_bodies or OMI_physics_body",
+        ));
     }
     animation::warn(&document, &tree, &mut warnings);
     materials::settle_combine_modes(&mut bodies, &mut warnings);
@@ -50,6 +57,19 @@ pub(crate) fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Loaded, Error> {
     let of_file =
         document.unknown_requirements().map(|name| format!("it requires {name}, which is not read"));
     Ok(Loaded { scene, warnings: of_file.chain(of_nodes).collect() })
+}
+
+/// A file that has its physics in both forms is read in the Khronos one.
+fn translate(document: &mut Document, warnings: &mut Warnings) -> Result<(), Error> {
+    let is_khronos = document.nodes.iter().any(|node| !node.extensions.physics.is_empty());
+    if !is_khronos && omi::is_used(document) {
+        omi::translate(document, warnings)
+    } else if document.extensions.implicit.shapes.is_empty() && document.has_core_shapes() {
+        let shapes = std::mem::take(&mut document.shapes);
+        listed_shapes::adopt(document, &shapes, "shapes")
+    } else {
+        Ok(())
+    }
 }
 
 /// A fault names its body or joint, which are named as their nodes. A part's node has to be added.

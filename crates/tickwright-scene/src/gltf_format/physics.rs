@@ -55,6 +55,8 @@ pub(super) struct Definitions {
     pub physics_materials: Vec<Material>,
     pub collision_filters: Vec<Filter>,
     pub physics_joints: Vec<JointDefinition>,
+    #[serde(skip)]
+    pub default_material: Material,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -139,10 +141,21 @@ pub(super) struct NodePhysics {
     pub joint: Option<NodeJoint>,
 }
 
+impl NodePhysics {
+    pub fn is_empty(&self) -> bool {
+        self.motion.is_none() && self.collider.is_none() && self.trigger.is_none() && self.joint.is_none()
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Motion {
+    #[serde(skip)]
+    pub is_static: bool,
     pub is_kinematic: bool,
+    /// Whether the velocities are in the world's axes, and not in the node's.
+    #[serde(skip)]
+    pub has_world_velocities: bool,
     pub mass: Option<f32>,
     pub center_of_mass: Option<[f32; 3]>,
     pub inertia_diagonal: Option<[f32; 3]>,
@@ -161,6 +174,9 @@ pub(super) struct Volume {
     pub collision_filter: Option<usize>,
     /// The members of a compound trigger.
     pub nodes: Vec<usize>,
+    /// Whether it has no shape, and only makes one body of the shapes below it.
+    #[serde(skip)]
+    pub gathers: bool,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -8,7 +8,7 @@ use super::document::Document;
 use super::meshes::{self, Meshes};
 use super::physics::Geometry;
 use super::tree::Tree;
-use super::{Warnings, implicit, item};
+use super::{Warnings, implicit, item, sheet};
 use crate::hull::Hull;
 use crate::{Error, Mesh, Shape, Vector};
 
@@ -50,6 +50,26 @@ impl<'a> Shapes<'a> {
     }
 
     pub fn read(
+        &mut self,
+        geometry: Geometry,
+        node: usize,
+        dynamic: bool,
+        sensor: bool,
+        warnings: &mut Warnings,
+    ) -> Result<Shape, Error> {
+        let shape = self.as_given(geometry, node, dynamic, sensor, warnings)?;
+        let Shape::Hull(corners) = &shape else { return Ok(shape) };
+        let Some(sheet) = sheet::of(corners) else { return Ok(shape) };
+        if dynamic {
+            warnings.add(
+                node,
+                "it is flat and moves freely, so it is made a two-hundredth as thick as it is long",
+            );
+        }
+        Ok(sheet)
+    }
+
+    fn as_given(
         &mut self,
         geometry: Geometry,
         node: usize,

@@ -112,11 +112,15 @@ impl<'a> Tree<'a> {
         name
     }
 
-    /// What messages call the node.
     pub fn label(&self, node: usize) -> String {
-        match &self.nodes[node].name {
-            Some(name) => format!("node {node} `{name}`"),
-            None => format!("node {node}"),
-        }
+        label(self.nodes, node)
+    }
+}
+
+/// What messages call the node.
+pub(super) fn label(nodes: &[Node], node: usize) -> String {
+    match &nodes[node].name {
+        Some(name) => format!("node {node} `{name}`"),
+        None => format!("node {node}"),
     }
 }

@@ -148,7 +148,6 @@ fn faults_name_their_node_and_cause() {
         (changed("/nodes/0", "mesh", json!(3)), "there is no mesh 3"),
         (changed("/nodes/0", "rotation", json!([0, 0, 0, 0])), "`rotation` of zeros"),
         (changed(&collider, "geometry", json!({ "shape": 9 })), "no implicit shape 9"),
-        (changed(&collider, "geometry", json!({ "node": 0, "convexHull": true })), "flat"),
         (changed(&collider, "physicsMaterial", json!(0)), "no physics material 0"),
         (changed(physics, "collider", json!({ "shape": 0 })), "older draft"),
         (changed(physics, "joint", json!({ "connectedNode": 0, "joint": 0 })), "no physics joint 0"),

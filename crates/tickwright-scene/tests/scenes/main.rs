@@ -4,6 +4,7 @@ mod bodies;
 mod built_in;
 mod capture;
 mod format;
+mod gltf_exporters;
 mod gltf_files;
 mod gltf_physics;
 mod gltf_spec;
