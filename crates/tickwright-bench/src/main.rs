@@ -23,7 +23,7 @@ struct Arguments {
     /// The benchmark's scenes or its sets of them (quiet, games, busy), built-in scenes, or scene files
     #[arg(default_values = ["quiet", "games", "busy"])]
     scenes: Vec<String>,
-    /// What to run each under; `bare` is a loop over Rapier's step
+    /// What to run each under; `bare` is a loop over Rapier's step, and `recorded` has a flight recorder
     #[arg(long, value_delimiter = ',', default_value = "bare,fixed:4,local")]
     policies: Vec<Contender>,
     /// How often to time each; a tick's least time counts

@@ -27,13 +27,19 @@ pub enum Contender {
     /// The same with Rapier's CCD off, which is the step that a calm tick takes.
     BareWithoutCcd,
     Ticker(Policy),
+    /// `local`, with a flight recorder of ten seconds.
+    Recorded,
 }
 
 impl FromStr for Contender {
     type Err = tickwright::Error;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        if text == "bare" { Ok(Self::Bare) } else { text.parse().map(Self::Ticker) }
+        match text {
+            "bare" => Ok(Self::Bare),
+            "recorded" => Ok(Self::Recorded),
+            _ => text.parse().map(Self::Ticker),
+        }
     }
 }
 
@@ -42,6 +48,7 @@ impl fmt::Display for Contender {
         match self {
             Self::Bare | Self::BareWithoutCcd => f.pad("bare"),
             Self::Ticker(policy) => policy.fmt(f),
+            Self::Recorded => f.pad("recorded"),
         }
     }
 }

@@ -52,6 +52,7 @@ impl Subject for Rig {
             Contender::BareWithoutCcd => {
                 (self.is_bare, world.integration_parameters.max_ccd_substeps) = (true, 0)
             }
+            Contender::Recorded => _ = ticker.start_flight_recorder(world, 10.0).expect("it has no other"),
             // Plain is the baseline, so it does not follow touches. Every other policy has its defaults.
             Contender::Ticker(policy) => {
                 let settings = ticker.settings().to_builder().policy(policy).events(policy != Policy::Plain);

@@ -20,13 +20,13 @@ pub struct Arguments {
 pub enum Command {
     /// Run a scene, and print a summary or a trace
     Run(Run),
-    /// Run a scene under each policy: worst overlap, steps and time
+    /// Run a scene or a recording under each policy: worst overlap, steps and time
     Compare(Compare),
     /// Play a recording, and name the first tick and body that differ from it
     Replay(Replay),
     /// Roll a scene back after every tick, and check that it comes to the same again
     SyncTest(SyncTest),
-    /// Watch a scene run, and name what is wrong with it and the fix
+    /// Watch a scene or a recording run, and name what is wrong with it and the fix
     Doctor(Doctor),
     /// List the pairs of layers and of bodies that cause the work of cut ticks
     Profile(CheckOptions),
@@ -92,6 +92,9 @@ pub struct Run {
     /// Also write a recording, which needs no other file
     #[arg(long, value_name = "FILE", conflicts_with = "timing")]
     pub record: Option<PathBuf>,
+    /// Keep only the end of the run in it: at least this long, with how the bodies moved
+    #[arg(long, value_name = "SECONDS", requires = "record", allow_negative_numbers = true)]
+    pub last: Option<f64>,
     /// Print one JSON object with the seconds spent in ticks alone
     #[arg(long, conflicts_with = "fps")]
     pub timing: bool,
@@ -107,6 +110,12 @@ pub struct Replay {
     /// Write a line of JSON for each tick; - is standard output
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+    /// Start at this tick, from the keyframe before it
+    #[arg(long, value_name = "TICK", allow_negative_numbers = true)]
+    pub from: Option<u64>,
+    /// Put the bodies where they really were, and simulate nothing
+    #[arg(long)]
+    pub watch: bool,
     /// Play the ticks before a cut or damage, as when the recorder was killed
     #[arg(long)]
     pub recover: bool,
@@ -147,7 +156,7 @@ pub struct Compare {
 /// What the commands that check a scene have in common.
 #[derive(Args)]
 pub struct CheckOptions {
-    /// A .toml, .gltf or .glb file, or the name of a built-in scene
+    /// A .toml, .gltf or .glb file, a recording, or the name of a built-in scene
     pub scene: PathBuf,
     /// plain, fixed:N, uniform, adaptive or local [default: the scene's own, or local]
     #[arg(long, value_name = "P")]

@@ -6,11 +6,12 @@ use std::time::Duration;
 use serde::Serialize;
 use tickwright::Policy;
 use tickwright::tuning::Audit;
-use tickwright_scene::{Error, Scene, SceneSettings, Simulation, Trial};
+use tickwright_scene::{Error, SceneSettings};
 
 use crate::arguments::Compare;
 use crate::failure::Failure;
 use crate::progress::Progress;
+use crate::subject::Subject;
 use crate::tally::{self, Tally, Times, WorstOverlap};
 use crate::{summary, terminal, trace};
 
@@ -39,41 +40,44 @@ struct Comparison {
 
 pub fn compare(arguments: &Compare) -> Result<(), Failure> {
     let path = &arguments.options.scene;
-    let scene = crate::open_scene(path, &arguments.options.access)?;
+    let subject = Subject::open(path, &arguments.options.access)?;
+    let scene = &subject.scene;
     let ticks = arguments.options.ticks.unwrap_or(scene.settings.length());
-    let rows = arguments.policy.iter().map(|&policy| measure(scene.clone(), policy, ticks));
+    let rows = arguments.policy.iter().map(|&policy| measure(subject.clone(), policy, ticks));
     let rows: Vec<_> = rows.collect::<Result<_, _>>().map_err(|error| Failure::building(path, error))?;
 
     let mut out = io::stdout().lock();
     if arguments.json {
         return Ok(terminal::json_line(&mut out, &Comparison { policies: rows })?);
     }
-    writeln!(out, "{}\n", summary::heading(path, &scene, ticks))?;
+    writeln!(out, "{}\n", summary::heading(path, scene, ticks))?;
     Ok(table(&mut out, &rows, &scene.settings)?)
 }
 
-fn measure(mut scene: Scene, policy: Policy, ticks: u64) -> Result<Row, Error> {
-    scene.settings.policy = policy;
-    tally::bare_if_plain(&mut scene);
+fn measure(subject: Subject, policy: Policy, ticks: u64) -> Result<Row, Error> {
+    let mut subject = subject.under(policy);
+    tally::bare_if_plain(&mut subject.scene);
     let start = std::time::Instant::now();
-    let mut simulation = Simulation::new(&scene)?;
+    let mut simulation = subject.simulation()?;
     let mut progress = Progress::new(policy.to_string(), ticks, false);
     let (mut tally, mut worst_overlap, mut best) = (Tally::default(), None, Times::default());
-    for _ in 0..ticks {
+    for done in 1..=ticks {
         best.tick(&mut simulation);
         let state = simulation.state();
         tally.count(&state);
         WorstOverlap::update(&mut worst_overlap, &state);
-        progress.reach(state.tick());
+        progress.reach(done);
     }
+    // A recording may start late.
+    tally.ticks = ticks;
     for _ in (1..MAX_ROUNDS).take_while(|_| start.elapsed() < ENOUGH) {
-        let mut again = Simulation::new(&scene)?;
+        let mut again = subject.simulation()?;
         let mut times = Times::default();
         (0..ticks).for_each(|_| times.tick(&mut again));
         best = best.best(times);
     }
     let hash = trace::hash(&simulation.state());
-    let audit = Trial::new(&scene)?.audit(ticks)?;
+    let audit = subject.trial()?.audit(ticks)?;
     Ok(Row { policy: policy.to_string(), worst_overlap, tally, times: best, audit, hash })
 }
 

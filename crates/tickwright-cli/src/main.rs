@@ -17,6 +17,7 @@ mod report;
 mod run;
 mod scenes;
 mod stress;
+mod subject;
 mod summary;
 mod sync_test;
 mod tally;

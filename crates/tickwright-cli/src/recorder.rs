@@ -11,6 +11,8 @@ use crate::output::{self, Output};
 
 pub enum Recorder {
     Off,
+    /// The end of the run, which is written when that is known.
+    Flight(Output),
     /// To standard output, a pipe or a device.
     Stream(Output, Vec<u8>),
     File {
@@ -26,8 +28,18 @@ pub fn partial_path(target: &Path) -> PathBuf {
 }
 
 impl Recorder {
-    pub fn start(target: Option<&Path>, simulation: &mut Simulation) -> Result<Self, Failure> {
+    pub fn start(
+        target: Option<&Path>,
+        last: Option<f64>,
+        simulation: &mut Simulation,
+    ) -> Result<Self, Failure> {
         let Some(path) = target else { return Ok(Self::Off) };
+        if let Some(seconds) = last {
+            simulation
+                .start_flight_recorder(seconds)
+                .map_err(|error| Failure::Refused(format!("--last: {error}")))?;
+            return Ok(Self::Flight(Output::open(path)?));
+        }
         simulation.start_recording()?;
         if output::is_standard_output(path) || fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
             return Ok(Self::Stream(Output::open(path)?, Vec::new()));
@@ -51,9 +63,11 @@ impl Recorder {
     }
 
     pub fn finish(mut self, simulation: &mut Simulation) -> Result<(), Failure> {
+        let clip = simulation.clip_bytes();
         self.write(&simulation.finish_recording())?;
         match self {
             Self::Off => Ok(()),
+            Self::Flight(output) => output.finish_with(&clip.unwrap_or_default()),
             Self::Stream(output, bytes) => output.finish_with(&bytes),
             Self::File { file, partial, target } => {
                 let synced = file.sync_all();
@@ -67,7 +81,7 @@ impl Recorder {
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Failure> {
         match self {
-            Self::Off => {}
+            Self::Off | Self::Flight(_) => {}
             Self::Stream(_, all) => all.extend_from_slice(bytes),
             Self::File { file, partial, .. } => {
                 file.write_all(bytes).map_err(|error| Failure::writing(partial, &error))?

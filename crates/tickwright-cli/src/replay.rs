@@ -1,26 +1,29 @@
 //! `tickwright replay`
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
 use tickwright::Recording;
-use tickwright_scene::Simulation;
+use tickwright_scene::{Playback, Simulation};
 
 use crate::arguments::Replay;
 use crate::failure::Failure;
 use crate::output::{self, Output};
 use crate::progress::Progress;
 use crate::recorder::partial_path;
+use crate::subject::open_recording;
 use crate::summary::counted;
 use crate::terminal::{self, printable};
 use crate::trace::{self, TickLine};
 
 #[derive(Serialize)]
 struct Verdict {
+    first_tick: u64,
+    /// The number of the last tick that was played.
     ticks: u64,
     hash: String,
+    watched: bool,
     diverged: Option<Diverged>,
     caveats: Vec<String>,
 }
@@ -38,7 +41,8 @@ pub fn replay(arguments: &Replay) -> Result<(), Failure> {
     }
     let streaming =
         output::check(&[("--trace", &arguments.trace), ("--out", &arguments.out)], &path, arguments.json)?;
-    let recording = open(&path, arguments.recover)
+    let recording = open_recording(&path, arguments.recover)?;
+    let playback = playback(arguments, &recording)
         .map_err(|cause| Failure::Refused(format!("{}: {cause}", path.display())))?;
     if let Some(loss) = recording.loss() {
         terminal::complain("warning", &format!("{}: {loss}", path.display()));
@@ -47,9 +51,10 @@ pub fn replay(arguments: &Replay) -> Result<(), Failure> {
     if let Some(out) = &arguments.out {
         Output::whole(out, &recording.to_bytes())?;
     }
-    let simulation = Simulation::replay(&recording).map_err(|error| Failure::building(&path, error))?;
-    let verdict =
-        play(simulation, &recording, trace, Progress::new("replaying", recording.ticks(), streaming))?;
+    let simulation =
+        Simulation::playing(&recording, playback).map_err(|error| Failure::building(&path, error))?;
+    let progress = Progress::new("replaying", recording.ticks() - recording.first_tick(), streaming);
+    let verdict = play(simulation, &recording, arguments, trace, progress)?;
     let printed = match (arguments.json, streaming) {
         (true, _) => terminal::json_line(&mut io::stdout().lock(), &verdict),
         (_, true) if verdict.diverged.is_none() => Ok(()),
@@ -59,58 +64,64 @@ pub fn replay(arguments: &Replay) -> Result<(), Failure> {
     Failure::verdict(verdict.diverged.is_some(), printed)
 }
 
-fn open(path: &Path, recover: bool) -> Result<Recording, String> {
-    let metadata = fs::metadata(path).map_err(|error| match partial_path(path).exists() {
-        true => "its recording was not finished: `--recover` plays what was written".to_owned(),
-        false => format!("can't be read: {error}"),
-    })?;
-    if !metadata.is_file() {
-        return Err("can't be read: it is not a regular file".into());
+fn playback(arguments: &Replay, recording: &Recording) -> Result<Playback, String> {
+    let (first, last) = (recording.first_tick(), recording.ticks());
+    if let Some(tick) = arguments.from.filter(|tick| !(first..=last).contains(tick)) {
+        return Err(format!("it has ticks {first} to {last}, and so none for `--from {tick}`"));
     }
-    if metadata.len() > Recording::MAX_BYTES {
-        return Err(format!("it is over the limit of {} GiB", Recording::MAX_BYTES >> 30));
+    if arguments.watch && !recording.has_motion() {
+        return Err("it does not hold how the bodies moved: `--watch` needs a flight recorder's file".into());
     }
-    let bytes = fs::read(path).map_err(|error| format!("can't be read: {error}"))?;
-    let recording = Recording::recover(bytes).map_err(|error| error.to_string())?;
-    match recording.loss() {
-        Some(loss) if !recover => Err(format!("{loss}: `--recover` plays the ticks up to there")),
-        _ => Ok(recording),
-    }
+    Ok(Playback { near: arguments.from.unwrap_or(0), policy: None, is_shown: arguments.watch })
 }
 
 /// With a trace it plays to the end, and otherwise to the first difference.
 fn play(
     mut simulation: Simulation,
     recording: &Recording,
+    arguments: &Replay,
     mut trace: Option<Output>,
     mut progress: Progress,
 ) -> Result<Verdict, Failure> {
-    let mut divergence = None;
-    for tick in 0..=recording.ticks() {
-        if tick > 0 {
+    let (start, mut divergence) = (simulation.state().tick(), None);
+    let first_tick = arguments.from.unwrap_or(start);
+    for tick in start..=recording.ticks() {
+        if tick > start {
             simulation.tick();
         }
-        progress.reach(tick);
+        progress.reach(tick - recording.first_tick());
         divergence = divergence.or_else(|| simulation.divergence());
         match &mut trace {
-            Some(trace) => trace.line(&TickLine::new(&simulation.state()))?,
+            Some(trace) if tick >= first_tick => trace.line(&TickLine::new(&simulation.state()))?,
             None if divergence.is_some() => break,
-            None => {}
+            _ => {}
         }
     }
     trace.map(Output::finish).transpose()?;
+    let (ticks, hash) = (simulation.state().tick(), trace::hash(&simulation.state()));
+    let mut caveats = recording.caveats();
+    if recording.is_unfinished() {
+        caveats.push(format!("tick {} began and never ended, as in a panic", recording.ticks() + 1));
+        if divergence.is_none() && !arguments.watch {
+            // If the engine panicked in it, it does so again here.
+            simulation.tick();
+        }
+    }
+    if divergence.is_some() && recording.has_motion() {
+        caveats.push("`--watch` plays it as it happened".into());
+    }
     let diverged = divergence.map(|found| Diverged { tick: found.tick, body: found.body });
-    let state = simulation.state();
-    Ok(Verdict { ticks: state.tick(), hash: trace::hash(&state), diverged, caveats: recording.caveats() })
+    Ok(Verdict { first_tick, ticks, hash, watched: arguments.watch, diverged, caveats })
 }
 
 fn print(out: &mut impl Write, path: &Path, verdict: &Verdict) -> io::Result<()> {
+    let mut played = counted(verdict.ticks.saturating_sub(verdict.first_tick), "tick", "ticks");
+    if verdict.first_tick > 0 {
+        played = format!("{played} after tick {}", verdict.first_tick);
+    }
     let outcome = match &verdict.diverged {
-        None => format!(
-            "{} as recorded, to the final hash {}",
-            counted(verdict.ticks, "tick", "ticks"),
-            verdict.hash
-        ),
+        None if verdict.watched => format!("{played} as they happened, with none simulated"),
+        None => format!("{played} as recorded, to the final hash {}", verdict.hash),
         Some(Diverged { tick, body: Some(body) }) => format!("diverges at tick {tick}, first in `{body}`"),
         Some(Diverged { tick, body: None }) => format!("diverges at tick {tick}"),
     };

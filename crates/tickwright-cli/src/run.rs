@@ -41,8 +41,11 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let mut twin = (arguments.fps.is_some() && arguments.record.is_some())
         .then(|| Simulation::new(&scene))
         .transpose()?;
-    let mut recorder =
-        Recorder::start(arguments.record.as_deref(), twin.as_mut().unwrap_or(&mut simulation))?;
+    let mut recorder = Recorder::start(
+        arguments.record.as_deref(),
+        arguments.last,
+        twin.as_mut().unwrap_or(&mut simulation),
+    )?;
     watcher.see(&simulation.state())?;
     let mut times = Times::default();
     let mut pacing = None;

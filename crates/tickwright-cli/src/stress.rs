@@ -57,7 +57,7 @@ fn save(context: &DoctorContext, failure: &Check, folder: &Path) -> Result<Strin
         }
         _ => String::new(),
     };
-    let (observed, scene) = (printable(&failure.observed), context.scene.showing(failure).to_toml());
+    let (observed, scene) = (printable(&failure.observed), context.subject.scene.showing(failure).to_toml());
     Output::whole(&path, &format!("# {observed}\n# To see it: tickwright run FILE{pace}\n{scene}"))?;
     Ok(path.display().to_string())
 }

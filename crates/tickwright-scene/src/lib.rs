@@ -36,6 +36,7 @@ mod hull;
 mod limits;
 mod load;
 mod loaded;
+mod playback;
 mod scene;
 mod simulation;
 mod spelling;
@@ -59,6 +60,6 @@ pub use trial::Trial;
 // For the command and the benchmark, which take this exact version. Hidden items are no part of the API.
 #[doc(hidden)]
 pub use {
-    built_in::town, state::Silhouette, toml_format::with_fixes, toml_format::with_setting,
-    toml_format::with_tuned_settings,
+    built_in::town, playback::Playback, state::Silhouette, toml_format::with_fixes,
+    toml_format::with_setting, toml_format::with_tuned_settings,
 };

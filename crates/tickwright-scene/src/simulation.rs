@@ -1,6 +1,6 @@
 use tickwright::Recording;
 
-use crate::{Dimensions, Divergence, DrawnBody, Error, Scene, State, dim2, dim3};
+use crate::{Dimensions, Divergence, DrawnBody, Error, Loaded, Playback, Scene, State, dim2, dim3};
 
 /// A running scene of either dimension.
 pub struct Simulation(AnyStage);
@@ -28,12 +28,22 @@ impl Simulation {
         }))
     }
 
-    /// A recorded world at tick 0, with the recorded changes for its script.
+    /// A recorded world at its first tick, with the recorded changes for its script.
     pub fn replay(recording: &Recording) -> Result<Self, Error> {
+        Self::playing(recording, Playback::default())
+    }
+
+    #[doc(hidden)]
+    pub fn playing(recording: &Recording, playback: Playback) -> Result<Self, Error> {
         Ok(Self(match recording.dimensions() {
-            2 => AnyStage::Two(Box::new(dim2::Stage::replay(recording)?)),
-            _ => AnyStage::Three(Box::new(dim3::Stage::replay(recording)?)),
+            2 => AnyStage::Two(Box::new(dim2::Stage::playing(recording, playback)?)),
+            _ => AnyStage::Three(Box::new(dim3::Stage::playing(recording, playback)?)),
         }))
+    }
+
+    /// The world as a scene that starts now, and a sentence on each thing that was left out.
+    pub fn capture(&mut self) -> Loaded {
+        on_stage!(&mut self.0, stage => stage.capture())
     }
 
     /// How a [replay](Self::replay) differs from its recording after the latest tick, if it does.
@@ -44,6 +54,17 @@ impl Simulation {
     /// Starts a recording. Call it before the first tick.
     pub fn start_recording(&mut self) -> Result<(), Error> {
         on_stage!(&mut self.0, stage => stage.start_recording())
+    }
+
+    /// Starts to keep the last `seconds`, for [`clip_bytes`](Self::clip_bytes).
+    pub fn start_flight_recorder(&mut self, seconds: f64) -> Result<(), Error> {
+        on_stage!(&mut self.0, stage => stage.start_flight_recorder(seconds))
+    }
+
+    /// What the flight recorder holds, as a recording's file. `None` if there is no flight recorder.
+    #[inline]
+    pub fn clip_bytes(&self) -> Option<Vec<u8>> {
+        on_stage!(&self.0, stage => Some(stage.ticker.clip()?.to_bytes()))
     }
 
     /// The recording's bytes that are ready since the last call, to append to its file.

@@ -3,8 +3,9 @@
 use tickwright::tuning::{
     Audit, Check, Doctor, Finding, Profile, Provocation, StressTest, SyncVerdict, Tuned, Tuner,
 };
+use tickwright::{Policy, Recording};
 
-use crate::{Action, Body, Change, Dimensions, Error, Scene, Shape, dim2, dim3};
+use crate::{Action, Body, Change, Dimensions, Error, Playback, Scene, Shape, dim2, dim3};
 
 /// A scene at its start, ready to be checked.
 ///
@@ -44,6 +45,17 @@ impl Trial {
             Dimensions::Three => AnyTrial::Three(dim3::Stage::new(scene)?.trial().layer_names(layers).into()),
         };
         Ok(Self { any, scripted: !scene.actions.is_empty() })
+    }
+
+    /// A recording at its first tick, with the game's recorded changes and its hooks' answers. With a `policy`, it runs
+    /// under that in place of its own.
+    pub fn of_recording(recording: &Recording, policy: Option<Policy>) -> Result<Self, Error> {
+        let playback = Playback { policy, ..Playback::default() };
+        let any = match recording.dimensions() {
+            2 => AnyTrial::Two(dim2::Stage::playing(recording, playback)?.trial().into()),
+            _ => AnyTrial::Three(dim3::Stage::playing(recording, playback)?.trial().into()),
+        };
+        Ok(Self { any, scripted: true })
     }
 
     /// Calls `progress` now and then with the share of the work that is done, from 0 to 1.

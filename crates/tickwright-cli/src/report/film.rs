@@ -25,7 +25,7 @@ pub(super) fn strips(runs: &[Run; 2], ticks: u64) -> Result<String, Failure> {
     let (run, tick, pair, mut html) = match overlaps.max_by(|a, b| a.1.depth.total_cmp(&b.1.depth)) {
         Some((run, worst)) => {
             let (a, b, depth) =
-                (text(&worst.a), text(&worst.b), summary::length(worst.depth, &run.scene.settings));
+                (text(&worst.a), text(&worst.b), summary::length(worst.depth, &run.subject.scene.settings));
             let lead = format!(
                 "<p>Under {}, <b>{a}</b> and <b>{b}</b> overlap by {depth} after tick {}.",
                 run.label(),
@@ -63,7 +63,7 @@ pub(super) fn strips(runs: &[Run; 2], ticks: u64) -> Result<String, Failure> {
 }
 
 fn at(run: &Run, tick: u64) -> Result<Simulation, Failure> {
-    let mut simulation = Simulation::new(&run.scene)?;
+    let mut simulation = run.subject.simulation()?;
     (0..tick).for_each(|_| simulation.tick());
     Ok(simulation)
 }
@@ -79,8 +79,9 @@ fn aim(run: &Run, tick: u64, pair: &[&str]) -> Result<Camera, Failure> {
             .map_or([0.0; 3], |body| padded(&body.velocity))
     };
     let [x, y, z]: Vector = std::array::from_fn(|axis| velocity(0)[axis] - velocity(1)[axis]);
-    let unit = run.scene.settings.length_unit;
-    let level = run.scene.settings.dimensions == Dimensions::Three && x.hypot(z) > y.abs().max(0.5 * unit);
+    let unit = run.subject.scene.settings.length_unit;
+    let level =
+        run.subject.scene.settings.dimensions == Dimensions::Three && x.hypot(z) > y.abs().max(0.5 * unit);
     let axes = [X, if level { [0.0, 0.0, -1.0] } else { Y }];
     if tick > 0 {
         simulation.tick();
@@ -113,7 +114,7 @@ fn aim(run: &Run, tick: u64, pair: &[&str]) -> Result<Camera, Failure> {
         .into_iter()
         .map(|body| body.velocity.iter().map(|part| part * part).sum::<f32>().sqrt());
     let travel = speeds.filter(|_| pair.is_empty()).fold(0.0, f32::max) * PICTURES as f32
-        / run.scene.settings.hz as f32;
+        / run.subject.scene.settings.hz as f32;
     Ok(Camera { middle, axes, reach: (reach + travel).max(0.3 * unit) })
 }
 

@@ -10,19 +10,19 @@ use std::io::{self, Write as _};
 use serde_json::json;
 use tickwright::Policy;
 use tickwright::tuning::Finding;
-use tickwright_scene::{Scene, Simulation};
 
 use crate::arguments::Report;
 use crate::doctor_context::DoctorContext;
 use crate::failure::Failure;
 use crate::output::{self, Output};
 use crate::progress::Progress;
+use crate::subject::Subject;
 use crate::tally::WorstOverlap;
 use crate::{doctor, summary, terminal};
 
 /// A run under one policy. Each list has the start and then every tick.
 struct Run {
-    scene: Scene,
+    subject: Subject,
     steps: Vec<f64>,
     /// In centimetres.
     overlap: Vec<f64>,
@@ -32,12 +32,12 @@ struct Run {
 
 impl Run {
     fn new(context: &DoctorContext, policy: Policy) -> Result<Self, Failure> {
-        let mut scene = context.scene.clone();
-        scene.settings.policy = policy;
+        let subject = context.subject.clone().under(policy);
         let mut simulation =
-            Simulation::new(&scene).map_err(|error| Failure::building(&context.arguments.scene, error))?;
+            subject.simulation().map_err(|error| Failure::building(&context.arguments.scene, error))?;
         let mut progress = Progress::new(policy.to_string(), context.ticks(), false);
-        let mut run = Self { scene, steps: Vec::new(), overlap: Vec::new(), energy: Vec::new(), worst: None };
+        let mut run =
+            Self { subject, steps: Vec::new(), overlap: Vec::new(), energy: Vec::new(), worst: None };
         for tick in 0..=context.ticks() {
             if tick > 0 {
                 simulation.tick();
@@ -46,10 +46,11 @@ impl Run {
             WorstOverlap::update(&mut now, &state);
             let depth = now.as_ref().map_or(0.0, |now| now.depth);
             if depth > run.worst.as_ref().map_or(0.0, |worst| worst.depth) {
-                run.worst = now;
+                // The page counts from the run's start, which in a recording may be late.
+                run.worst = now.map(|now| WorstOverlap { tick, ..now });
             }
             run.steps.push(state.steps().max(1).into());
-            run.overlap.push((depth / run.scene.settings.length_unit * 100.0).into());
+            run.overlap.push((depth / run.subject.scene.settings.length_unit * 100.0).into());
             run.energy.push(state.energy());
             progress.reach(tick);
         }
@@ -57,7 +58,7 @@ impl Run {
     }
 
     fn label(&self) -> String {
-        match self.scene.settings.policy {
+        match self.subject.scene.settings.policy {
             Policy::Plain => "plain".into(),
             policy => format!("tickwright ({policy})"),
         }
@@ -74,7 +75,7 @@ pub fn report(arguments: &Report) -> Result<(), Failure> {
         return Err(Failure::Refused("only one of --out and --json can have standard output".into()));
     }
     let file = Output::open(path)?;
-    let own = Some(context.scene.settings.policy).filter(|&policy| policy != Policy::Plain);
+    let own = Some(context.subject.scene.settings.policy).filter(|&policy| policy != Policy::Plain);
     let runs = [Run::new(&context, Policy::Plain)?, Run::new(&context, own.unwrap_or_default())?];
     let watched = if options.seconds.is_some() || options.ticks.is_some() { context.seconds } else { 10.0 };
     let findings = doctor::examine(&context, &doctor::silencing(watched, &arguments.doctor.silence))?;
@@ -83,7 +84,7 @@ pub fn report(arguments: &Report) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     if options.json {
         let runs = runs.map(
-            |run| json!({ "policy": run.scene.settings.policy.to_string(), "worst_overlap": run.worst }),
+            |run| json!({ "policy": run.subject.scene.settings.policy.to_string(), "worst_overlap": run.worst }),
         );
         terminal::json_line(
             &mut out,
@@ -120,7 +121,8 @@ fn page(
         plot::plot("Kinetic and potential energy, in joules", runs.each_ref().map(|run| &run.energy[..])),
     ];
     let legend = runs.iter().enumerate().map(|(index, run)| {
-        let worst = summary::length(run.worst.as_ref().map_or(0.0, |worst| worst.depth), &run.scene.settings);
+        let worst =
+            summary::length(run.worst.as_ref().map_or(0.0, |worst| worst.depth), &run.subject.scene.settings);
         format!("<li class=run{index}>{}: worst overlap {worst}", run.label())
     });
     Ok(format!(
@@ -131,7 +133,7 @@ fn page(
         legend = legend.collect::<String>(),
         film = film::strips(runs, context.ticks())?,
         plots = plots.concat(),
-        layers = layers::matrix(&context.scene),
+        layers = layers::matrix(&context.subject.scene),
         watched = watched,
         findings = findings,
     ))

@@ -21,26 +21,57 @@ fn a_replay_gives_the_trace_of_the_run_at_any_frame_rate() {
 }
 
 #[test]
-fn a_replay_that_diverges_names_the_tick_and_the_body() {
-    struct Ghosts;
-    impl PhysicsHooks for Ghosts {
-        fn filter_contact_pair(&self, _: &PairFilterContext) -> Option<SolverFlags> {
-            None
+fn the_last_seconds_give_the_end_of_the_trace() {
+    let desk = Desk::with("");
+    for run in ["run head-on --ticks 40", "run pong --ticks 290 --fps 13"] {
+        let trace = desk.json(&format!("{run} --trace - --record a.twr --last 0.5"));
+        let end = desk.json("replay a.twr --trace -");
+        assert!((31..=61).contains(&end.len()), "{}", end.len());
+        assert_eq!(end, trace[trace.len() - end.len()..]);
+        let from = trace.len() - 5;
+        assert_eq!(desk.json(&format!("replay a.twr --from {from} --trace -")), trace[from..]);
+        let watched = desk.json("replay a.twr --watch --trace -");
+        for (name, body) in end.last().unwrap()["bodies"].as_object().unwrap() {
+            assert_eq!(watched.last().unwrap()["bodies"][name]["position"], body["position"]);
         }
     }
+}
+
+#[test]
+fn the_checks_take_a_recording() {
+    let desk = Desk::with("");
+    desk.out("run head-on --ticks 40 --record a.twr --last 0.45");
+    let rows = &desk.json("compare a.twr --policy plain,local --json")[0]["policies"];
+    let depths = [0, 1].map(|row| rows[row]["worst_overlap"]["depth"].as_f64().unwrap());
+    assert!(depths[0] > 0.5 && depths[1] < 0.02, "{depths:?}");
+    assert!(desk.json("profile a.twr --json")[0]["cut_ticks"].as_u64() > Some(0));
+    let found = desk.call("doctor a.twr --policy plain --fix mended.toml");
+    assert!(found.status == Some(1) && found.out.contains("`a` meets `b`"), "{}", found.out);
+    assert!(desk.read("mended.toml").contains("name = \"a\""));
+    desk.out("report a.twr --out a.html");
+}
+
+#[test]
+fn a_replay_that_diverges_names_the_tick_and_the_body() {
     let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
-    let floor = ColliderBuilder::cuboid(5.0, 0.5, 5.0).translation(Vector::NEG_Y);
-    world.insert_collider(floor.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS), None);
-    let (ghost, _) = world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.5));
+    let (post, _) = world.insert(RigidBodyBuilder::fixed(), ColliderBuilder::ball(0.1));
+    let (ghost, _) =
+        world.insert(RigidBodyBuilder::dynamic().translation(Vector::X), ColliderBuilder::ball(0.5));
+    world.multibody_joints.insert(
+        post,
+        ghost,
+        SphericalJointBuilder::new().local_anchor2(Vector::NEG_X),
+        true,
+    );
     ticker.start_recording(&mut world).unwrap().name(ghost, "gh\u{1b}ost");
-    (0..9).for_each(|_| _ = ticker.tick_with(&mut world, &Ghosts, &()));
+    (0..9).for_each(|_| _ = ticker.tick(&mut world));
 
     let desk = Desk::with("");
     fs::write(desk.0.path().join("game.twr"), ticker.finish_recording()).unwrap();
     let done = desk.call("replay game.twr");
     assert_eq!(done.status, Some(1));
     assert!(
-        done.out.contains("diverges at tick 1, first in `gh") && done.out.contains("hooks"),
+        done.out.contains("diverges at tick 1, first in `gh") && done.out.contains("multibodies"),
         "{}",
         done.out
     );
@@ -83,6 +114,10 @@ fn bad_recordings_and_outputs_are_refused_with_the_cause() {
         ("replay a.twr --trace a.twr", "would replace the input"),
         ("run scene.toml --record scene.toml", "would replace the input"),
         ("run scene.toml --record b --trace b", "name the same file"),
+        ("run scene.toml --record b.twr --last 0", "--last: `seconds` must be above zero"),
+        ("replay a.twr --watch", "a.twr: it does not hold how the bodies moved"),
+        ("replay a.twr --from 7", "a.twr: it has ticks 0 to 1"),
+        ("doctor huge.twr", "huge.twr: it is over the limit of 1 GiB"),
         ("sync-test scene.toml --depth 0", "`depth` must be from 1 to 600"),
     ] {
         let refused = desk.call(words);

@@ -9,20 +9,21 @@ use super::script::Script;
 #[derive(Clone)]
 pub(super) enum Driver {
     Scene(BodyTemplates, Script),
-    Recording(Box<Replay>, BodyNames),
+    /// With whether the bodies are put where they really were, and not simulated.
+    Recording(Box<Replay>, BodyNames, bool),
 }
 
 impl Driver {
-    pub fn of_replay(replay: Replay, world: &PhysicsWorld) -> Self {
+    pub fn of_replay(replay: Replay, world: &PhysicsWorld, is_shown: bool) -> Self {
         let mut body_names = BodyNames::default();
         list_replay_bodies(&replay, &mut body_names, world);
-        Self::Recording(Box::new(replay), body_names)
+        Self::Recording(Box::new(replay), body_names, is_shown)
     }
 
     pub fn body_names(&self) -> &BodyNames {
         match self {
             Self::Scene(templates, _) => &templates.body_names,
-            Self::Recording(_, body_names) => body_names,
+            Self::Recording(_, body_names, _) => body_names,
         }
     }
 
@@ -35,7 +36,7 @@ impl Driver {
                     .into_iter()
                     .for_each(|spawned| spawned.register(ticker));
             }
-            Self::Recording(replay, body_names) => {
+            Self::Recording(replay, body_names, _) => {
                 if replay.tick() <= ticker.ticks() && replay.prepare(world, ticker) {
                     list_replay_bodies(replay, body_names, world);
                 }
@@ -53,7 +54,7 @@ impl Game for Driver {
                     .into_iter()
                     .for_each(|spawned| spawned.register_during(tick));
             }
-            Self::Recording(replay, body_names) => {
+            Self::Recording(replay, body_names, _) => {
                 if replay.tick() < tick.number() && replay.prepare_during(tick) {
                     list_replay_bodies(replay, body_names, tick.world);
                 }

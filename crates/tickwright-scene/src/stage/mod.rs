@@ -15,9 +15,9 @@ mod view;
 
 use tickwright::Recording;
 
-use super::library::{self, Frame, Game, Replay, Report, Ticker, Trial, rapier};
+use super::library::{self, Frame, Game, Recorder, Replay, Report, Ticker, Trial, rapier};
 use super::{shapes, space};
-use crate::{Divergence, DrawnBody, Error, Scene, SceneSettings, State};
+use crate::{Divergence, DrawnBody, Error, Loaded, Playback, Scene, SceneSettings, State};
 use body_templates::BodyTemplates;
 use driver::Driver;
 use rapier::prelude::{PhysicsWorld, Pose, RigidBodyHandle};
@@ -53,15 +53,24 @@ impl Stage {
         Ok(Self { world, ticker, driver: Driver::Scene(templates, script) })
     }
 
-    /// A recorded world at tick 0, with the recorded changes for its script. Past their end it runs on by itself.
+    /// A recorded world at its first tick, with the recorded changes for its script. Past their end it runs on by itself.
     pub fn replay(recording: &Recording) -> Result<Self, Error> {
-        let (replay, world, ticker) = Replay::start(recording)?;
-        Ok(Self { driver: Driver::of_replay(replay, &world), world, ticker })
+        Self::playing(recording, Playback::default())
+    }
+
+    /// As [`replay`](Self::replay). Only [`tick`](Self::tick) shows the recorded motion: `advance` always simulates.
+    #[doc(hidden)]
+    pub fn playing(recording: &Recording, playback: Playback) -> Result<Self, Error> {
+        let (mut replay, world, mut ticker) = Replay::start_near(recording, playback.near)?;
+        if let Some(policy) = playback.policy {
+            replay.force_policy(policy, &mut ticker)?;
+        }
+        Ok(Self { driver: Driver::of_replay(replay, &world, playback.is_shown), world, ticker })
     }
 
     /// How a [replay](Self::replay) differs from its recording after the latest tick, if it does.
     pub fn divergence(&self) -> Option<Divergence> {
-        let Driver::Recording(replay, body_names) = &self.driver else { return None };
+        let Driver::Recording(replay, body_names, false) = &self.driver else { return None };
         let found =
             replay.check(&self.world.bodies).err().filter(|found| found.tick == self.ticker.ticks())?;
         let body = found.body.and_then(|body| body_names.name(body)).map(str::to_owned).or(found.name);
@@ -70,16 +79,29 @@ impl Stage {
 
     /// Starts the ticker's recorder, with the bodies' names. Call it before the first tick.
     pub fn start_recording(&mut self) -> Result<(), Error> {
-        let recorder = self.ticker.start_recording(&mut self.world)?;
-        for (name, body) in self.driver.body_names().all() {
-            recorder.name(body.unwrap_or(RigidBodyHandle::invalid()), name);
-        }
+        name_bodies(self.ticker.start_recording(&mut self.world)?, &self.driver);
         Ok(())
+    }
+
+    /// Starts the ticker's flight recorder, with the bodies' names.
+    pub fn start_flight_recorder(&mut self, seconds: f64) -> Result<(), Error> {
+        name_bodies(self.ticker.start_flight_recorder(&mut self.world, seconds)?, &self.driver);
+        Ok(())
+    }
+
+    /// The stage as a scene that starts now, with its bodies' names. See [`capture`].
+    pub fn capture(&mut self) -> Loaded {
+        let body_names = self.driver.body_names();
+        capture_named(&mut self.world, &self.ticker, |body| body_names.name(body).map(str::to_owned))
     }
 
     /// Runs one tick, with its scripted actions.
     pub fn tick(&mut self) -> Report {
         self.prepare_tick();
+        if let Driver::Recording(replay, _, true) = &self.driver {
+            replay.show(&mut self.world, &mut self.ticker);
+            return self.ticker.last_report().clone();
+        }
         self.ticker.tick(&mut self.world)
     }
 
@@ -140,6 +162,12 @@ impl Stage {
     pub fn name(&self, body: RigidBodyHandle) -> Option<&str> {
         self.driver.body_names().name(body)
     }
+}
+
+/// Each name first takes its place in the order, which it keeps while its body is absent.
+fn name_bodies(recorder: &mut Recorder, driver: &Driver) {
+    driver.body_names().all().for_each(|(name, _)| recorder.name(RigidBodyHandle::invalid(), name));
+    driver.body_names().present().for_each(|(name, body)| recorder.name(body, name));
 }
 
 fn empty_world(settings: &SceneSettings) -> PhysicsWorld {

@@ -44,3 +44,20 @@ fn each_replays_with_its_names_and_events() {
         }
     }
 }
+
+#[test]
+fn the_end_of_each_replays_from_a_flight_recorder() {
+    for (name, scene, ticks) in all() {
+        let mut live = Simulation::new(&scene).unwrap();
+        live.start_flight_recorder(ticks as f64 / 2.0 / scene.settings.hz).unwrap();
+        (0..ticks).for_each(|_| live.tick());
+        let mut replay =
+            Simulation::replay(&Recording::from_bytes(live.clip_bytes().unwrap()).unwrap()).unwrap();
+        assert!(replay.state().tick() > 0, "{name}");
+        while replay.state().tick() < ticks {
+            replay.tick();
+            assert_eq!(replay.divergence(), None, "{name}");
+        }
+        assert_eq!(replay.state().bodies(), live.state().bodies(), "{name}");
+    }
+}

@@ -4,10 +4,11 @@ use rapier3d::parry::shape::{
     Cone, ConvexPolyhedron, Cylinder, HeightField, HeightFieldCellStatus, HeightFieldFlags, SharedShape,
     TypedShape,
 };
+use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::Vector;
 
-use super::physics::recorder::numbers::{rounded, triple};
+use super::physics::recorder::numbers::{rounded, triple, vector};
 use crate::recording::shape::{Convex, Polyhedron, Shape};
 use crate::recording::values::Real;
 use crate::wire;
@@ -37,6 +38,11 @@ pub(super) fn build_convex(convex: &Convex, rounding: Option<f32>) -> Option<Sha
             rounded(Cone { half_height: half_height.0, radius: radius.0 }, rounding)
         }
         Convex::Polyhedron(hull) => rounded(build_hull(hull)?, rounding),
+        Convex::Hull(points) => {
+            let points: Vec<_> = points.iter().copied().map(vector).collect();
+            let (corners, triangles) = try_convex_hull(&points).ok()?;
+            rounded(ConvexPolyhedron::from_convex_mesh(corners, &triangles)?, rounding)
+        }
         _ => return None,
     })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::dim::kernel::events::Touches;
 use super::dim::rapier::prelude::*;
 use super::overrides::Overrides;
-use super::recorder::Recorder;
+use super::recorder::{Answers, Recorder};
 use super::{Event, Report, Touch};
 use crate::{BodySettings, Error, Settings};
 
@@ -20,6 +20,7 @@ pub struct Tick<'a, W> {
     pub(super) overrides: &'a mut Overrides,
     pub(super) new_settings: &'a mut Option<Settings>,
     pub(super) recorder: Option<&'a mut Recorder>,
+    pub(super) answers: &'a mut Option<Answers>,
     pub(super) replay: bool,
 }
 

@@ -8,24 +8,53 @@ use super::dim::{self, rapier::prelude::*};
 ///
 /// Two machines that get different hashes for a tick have diverged. It is no defence against cheating.
 pub fn state_hash(bodies: &RigidBodySet) -> u64 {
-    bodies.iter().fold(START, |hash, (handle, body)| with_body(hash, handle, body))
+    of_all(bodies.iter().map(|(handle, body)| Motion::of(handle, body)))
+}
+
+/// All of a body that goes into the hash.
+#[derive(Clone, Copy)]
+pub(super) struct Motion {
+    pub(super) body: RigidBodyHandle,
+    pub(super) pose: Pose,
+    pub(super) velocity: Vector,
+    pub(super) spin: AngVector,
+    pub(super) asleep: bool,
+    pub(super) enabled: bool,
+}
+
+impl Motion {
+    #[inline]
+    pub(super) fn of(handle: RigidBodyHandle, body: &RigidBody) -> Self {
+        Self {
+            body: handle,
+            pose: *body.position(),
+            velocity: body.linvel(),
+            spin: body.angvel(),
+            asleep: body.is_sleeping(),
+            enabled: body.is_enabled(),
+        }
+    }
+}
+
+pub(super) fn of_all(bodies: impl Iterator<Item = Motion>) -> u64 {
+    bodies.fold(START, with_body)
 }
 
 /// A short hash of one body.
-pub(super) fn mark(handle: RigidBodyHandle, body: &RigidBody) -> [u8; 2] {
-    ((with_body(START, handle, body).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16).to_le_bytes()
+pub(super) fn mark(body: Motion) -> [u8; 2] {
+    ((with_body(START, body).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16).to_le_bytes()
 }
 
 const START: u64 = 0xcbf2_9ce4_8422_2325;
 
 /// Recordings hold these hashes, so what goes into them can't change.
-fn with_body(hash: u64, handle: RigidBodyHandle, body: &RigidBody) -> u64 {
-    let (index, generation) = handle.into_raw_parts();
-    let flags = u32::from(body.is_sleeping()) | u32::from(body.is_enabled()) << 1;
-    let numbers = (body.translation().to_array().into_iter())
-        .chain(dim::rotation_numbers(*body.rotation()))
-        .chain(body.linvel().to_array())
-        .chain(dim::spin_numbers(body.angvel()));
+fn with_body(hash: u64, motion: Motion) -> u64 {
+    let (index, generation) = motion.body.into_raw_parts();
+    let flags = u32::from(motion.asleep) | u32::from(motion.enabled) << 1;
+    let numbers = (motion.pose.translation.to_array().into_iter())
+        .chain(dim::rotation_numbers(motion.pose.rotation))
+        .chain(motion.velocity.to_array())
+        .chain(dim::spin_numbers(motion.spin));
     // FNV-1a on whole words, with a shift so that high bits reach low ones.
     [index, generation, flags].into_iter().chain(numbers.map(bits)).fold(hash, |hash, word| {
         let hash = (hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3);

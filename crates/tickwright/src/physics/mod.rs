@@ -59,4 +59,4 @@ pub use snapshot::{History, Snapshot};
 #[cfg(feature = "tools")]
 pub use {doctor::LoopWatch, profiler::Profiler, trial::Game, trial::Trial, trial::apply_fix};
 #[cfg(feature = "recording")]
-pub use {recorder::Recorder, replay::Divergence, replay::Replay};
+pub use {recorder::Clip, recorder::Recorder, replay::Divergence, replay::Replay};

@@ -10,7 +10,7 @@ use super::refusal;
 use crate::{Error, wire};
 
 const MARK: &[u8; 4] = b"TWRC";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 pub(crate) const MAX_BLOCK: usize = 64 << 20;
 const MAX_UNPACKED: u64 = 8 << 30;
@@ -47,15 +47,44 @@ pub(crate) struct Writer {
     /// What has been written, and not yet taken.
     pub(crate) bytes: Vec<u8>,
     sum: u32,
+    /// The entries that wait for their block to fill.
+    open: Vec<u8>,
+    /// How many bytes of entries have been added.
+    pub(crate) unpacked: usize,
 }
 
 impl Writer {
     pub(crate) fn new() -> Self {
-        Self { bytes: [*MARK, FORMAT.to_le_bytes()].concat(), sum: 0 }
+        Self { bytes: [*MARK, FORMAT.to_le_bytes()].concat(), sum: 0, open: Vec::new(), unpacked: 0 }
     }
 
-    /// Writes a run of entries as one block or more.
-    pub(crate) fn write(&mut self, mut entries: &[u8]) {
+    /// Adds an entry, unless it would not fit in a block.
+    pub(crate) fn push(&mut self, entry: &Entry) -> bool {
+        let mut bytes = Vec::new();
+        let fits = push(&mut bytes, entry);
+        self.extend(&bytes);
+        fits
+    }
+
+    /// Adds a run of entries.
+    pub(crate) fn extend(&mut self, entries: &[u8]) {
+        self.open.extend_from_slice(entries);
+        self.unpacked = self.unpacked.saturating_add(entries.len());
+        if self.open.len() >= FULL {
+            self.flush();
+        }
+    }
+
+    /// The whole file.
+    pub(crate) fn finish(mut self) -> Vec<u8> {
+        self.flush();
+        self.bytes
+    }
+
+    /// Writes what has been added as one block or more.
+    pub(crate) fn flush(&mut self) {
+        let open = std::mem::take(&mut self.open);
+        let mut entries = &open[..];
         while !entries.is_empty() {
             let mut rest = entries;
             while entries.len() - rest.len() < FULL && take(&mut rest).is_some() {}
@@ -87,8 +116,10 @@ pub(super) fn find(file: &[u8]) -> Result<(Vec<Block>, Option<String>), Error> {
     }
     let mut rest = file.strip_prefix(MARK).ok_or_else(|| refusal("it does not start as a recording does"))?;
     let format = wire::take_u32(&mut rest).ok_or_else(|| refusal("it is cut off in its first bytes"))?;
-    if format != FORMAT {
-        return Err(refusal(format!("it is of format {format}, and this version reads format {FORMAT}")));
+    if !(1..=FORMAT).contains(&format) {
+        return Err(refusal(format!(
+            "it is of format {format}, and this version reads up to format {FORMAT}"
+        )));
     }
     let (mut blocks, mut before, mut total) = (Vec::new(), 0, 0);
     while !rest.is_empty() {

@@ -7,6 +7,7 @@
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
+use super::answers::Answer;
 use super::shape::Shape;
 use super::values::{Id, Place, Real, Triple};
 
@@ -66,6 +67,37 @@ pub(crate) enum Entry {
         id: Id,
         wakes: bool,
     },
+
+    // From format 2 on:
+    /// Starts a description of the whole world after this tick, which a `Tick` ends. The first starts the recording,
+    /// unless a tick has come before it. The others are only for a replay that starts there.
+    Keyframe(u64),
+    /// Straight after `Keyframe`: a piece of the bytes of a snapshot, which stands for the rest of the description.
+    Snapshot(Vec<u8>),
+    /// The tick ran with hooks.
+    Hooks(Vec<Answer>),
+    /// The most steps that any body took in the tick.
+    Steps(u32),
+    /// How the tick left some of the bodies that it may have moved.
+    Motions(Vec<StoredMotion>),
+    /// In place of the last `Tick`, if that tick began and never ended.
+    Unfinished,
+}
+
+impl Entry {
+    pub(crate) fn ends_tick(&self) -> bool {
+        matches!(self, Self::Tick { .. } | Self::Unfinished)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredMotion {
+    pub(crate) body: Id,
+    pub(crate) asleep: bool,
+    pub(crate) enabled: bool,
+    pub(crate) place: Place,
+    pub(crate) velocity: Triple,
+    pub(crate) spin: Triple,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -183,6 +215,8 @@ pub(crate) enum ColliderField {
     Pairings(u8),
     Skin(Real),
     UserData(u128),
+    /// From format 2 on. From the lowest bit: the filters of contacts and of intersections, and the change of contacts.
+    Hooks(u8),
 }
 
 /// Axes are counted as the dimension has them: those of motion, and then those of turning.

@@ -37,6 +37,7 @@ pub(super) fn check(entry: &Entry, dimensions: u8) -> Result<(), String> {
                 _ => Ok(()),
             })
         }
+        Entry::Motions(motions) => motions.iter().try_for_each(|motion| place(&motion.place)),
         Entry::Joint { fields, .. } => fields.iter().try_for_each(|field| match *field {
             JointField::Axes([locked, limited, _, coupled]) if dimensions == 3 => {
                 let (turns, limited) = (coupled >> 3 & 7, (limited & !locked) >> 3);

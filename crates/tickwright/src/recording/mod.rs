@@ -1,6 +1,8 @@
 //! Recordings as they are stored, in either dimension.
 
+pub(crate) mod answers;
 pub(crate) mod blocks;
+mod cursor;
 pub(crate) mod entry;
 mod hazards;
 pub(crate) mod shape;
@@ -13,6 +15,8 @@ use std::sync::Arc;
 use crate::version::{ENGINE, LIBRARY};
 use crate::{Error, wire};
 use blocks::Block;
+pub(crate) use cursor::Cursor;
+use cursor::Keyframe;
 use entry::Entry;
 use summary::Summary;
 use values::Id;
@@ -21,9 +25,9 @@ fn refusal(cause: impl Into<String>) -> Error {
     Error::Unreadable { what: "recording", cause: cause.into() }
 }
 
-/// A game from its first tick: its world, what it changed before each tick, and the hashes that came of it.
+/// A game, or its last seconds: its world, what it changed before each tick, and the hashes that came of it.
 ///
-/// A ticker makes one with `start_recording`, and a `Replay` plays it. It is cheap to clone.
+/// A ticker makes one with `start_recording` or `start_flight_recorder`, and a `Replay` plays it. It is cheap to clone.
 #[derive(Clone)]
 pub struct Recording(Arc<Contents>);
 
@@ -52,23 +56,25 @@ impl Recording {
         }
         let (blocks, loss) = blocks::find(&bytes)?;
         let mut summary = Summary::default();
-        for block in &blocks {
+        for (place, block) in blocks.iter().enumerate() {
             let fault =
-                |summary: &Summary, cause: &str| refusal(format!("at tick {}, {cause}", summary.ticks));
+                |summary: &Summary, cause: &str| refusal(format!("at tick {}, {cause}", summary.tick()));
             let unpacked = block.unpack(&bytes).ok_or_else(|| fault(&summary, "a block does not unpack"))?;
             let mut rest = &unpacked[..];
             while !rest.is_empty() {
                 let entry = blocks::take(&mut rest).and_then(wire::read);
                 let entry = entry.ok_or_else(|| fault(&summary, "an entry is malformed"))?;
-                summary.read(entry).map_err(|cause| fault(&summary, &cause))?;
+                summary
+                    .read(entry, (place, unpacked.len() - rest.len()))
+                    .map_err(|cause| fault(&summary, &cause))?;
             }
         }
         summary.finish();
         let loss = loss.or((!summary.ended).then(|| "it is cut off: it has no end".to_owned()));
-        if summary.ticks == 0 {
+        let Some(last_tick) = summary.last_tick else {
             return Err(refusal(loss.unwrap_or_else(|| "it has no world".to_owned())));
-        }
-        let loss = loss.map(|loss| format!("{loss}, after tick {}", summary.ticks - 1));
+        };
+        let loss = loss.map(|loss| format!("{loss}, after tick {last_tick}"));
         Ok(Self(Arc::new(Contents { bytes, blocks, summary, loss })))
     }
 
@@ -82,16 +88,9 @@ impl Recording {
         if self.loss().is_none() {
             return self.0.bytes.clone();
         }
-        let (mut writer, mut entries) = (blocks::Writer::new(), Vec::new());
-        for entry in self.cursor() {
-            blocks::push(&mut entries, &entry);
-            if entries.len() > 1 << 20 {
-                writer.write(&std::mem::take(&mut entries));
-            }
-        }
-        blocks::push(&mut entries, &Entry::End);
-        writer.write(&entries);
-        writer.bytes
+        let mut writer = blocks::Writer::new();
+        Cursor::at(self, Keyframe::default()).chain([Entry::End]).for_each(|entry| _ = writer.push(&entry));
+        writer.finish()
     }
 
     /// 2 or 3.
@@ -99,20 +98,45 @@ impl Recording {
         self.0.summary.dimensions.into()
     }
 
+    /// The number of the tick after which it starts: 0, unless it is from a flight recorder.
+    pub fn first_tick(&self) -> u64 {
+        self.0.summary.keyframes[0].tick
+    }
+
+    /// The ticks at which a replay can start without playing those before, from the first on.
+    pub fn keyframes(&self) -> impl Iterator<Item = u64> {
+        self.0.summary.keyframes.iter().map(|keyframe| keyframe.tick)
+    }
+
     /// The number of its last tick.
     pub fn ticks(&self) -> u64 {
-        self.0.summary.ticks - 1
+        self.0.summary.last_tick.unwrap_or(0)
+    }
+
+    /// Whether it holds how the bodies really moved, as a flight recorder's does. It can then be watched with
+    /// `Replay::show`.
+    pub fn has_motion(&self) -> bool {
+        self.0.summary.has_motion
+    }
+
+    /// Whether one more tick began after its last, and never ended, as in a panic. A replay prepares that tick too.
+    pub fn is_unfinished(&self) -> bool {
+        self.0.summary.is_unfinished
     }
 
     /// A sentence on each reason why a replay's hashes may differ: another version of the engine or of this library,
     /// or something in the game that a recording can't hold. They may quote the file, so escape them to show them.
     pub fn caveats(&self) -> Vec<String> {
-        let Summary { library, engine, gaps, .. } = &self.0.summary;
+        let Summary { library, engine, gaps, starts_late, has_snapshot, .. } = &self.0.summary;
         let versions = [("Rapier", engine, ENGINE), ("tickwright", library, LIBRARY)];
         let others = versions.into_iter().filter(|(_, made, own)| made != own).map(|(name, made, own)| {
             format!("it was recorded on {name} {made}, and this is {own}, which may step a world otherwise")
         });
-        others.chain(gaps.iter().cloned()).collect()
+        let is_portable = *starts_late && !(*has_snapshot && engine == ENGINE);
+        let portable = is_portable.then(|| {
+            "it starts in the middle of a game, from a description that lacks what Rapier remembers of contacts".to_owned()
+        });
+        others.chain(portable).chain(gaps.iter().cloned()).collect()
     }
 
     /// A body's name, and the place of that name in the order of their first mention.
@@ -121,9 +145,12 @@ impl Recording {
         Some((place, &self.0.summary.names[place]))
     }
 
-    pub(crate) fn cursor(&self) -> Cursor {
-        let ticks_left = self.0.summary.ticks;
-        Cursor { recording: self.clone(), next_block: 0, unpacked: Arc::default(), offset: 0, ticks_left }
+    /// The tick of the last keyframe that is not after `tick`, or of the first, and the entries from there on.
+    pub(crate) fn keyframe_before(&self, tick: u64) -> (u64, Cursor) {
+        let keyframes = &self.0.summary.keyframes;
+        let keyframe =
+            keyframes[keyframes.partition_point(|keyframe| keyframe.tick <= tick).saturating_sub(1)];
+        (keyframe.tick, Cursor::at(self, keyframe))
     }
 }
 
@@ -136,36 +163,6 @@ impl fmt::Debug for Recording {
     }
 }
 
-/// Gives the entries up to the last whole tick, with one block unpacked at a time.
-#[derive(Clone)]
-pub(crate) struct Cursor {
-    pub(crate) recording: Recording,
-    next_block: usize,
-    unpacked: Arc<Vec<u8>>,
-    offset: usize,
-    ticks_left: u64,
-}
-
-impl Iterator for Cursor {
-    type Item = Entry;
-
-    fn next(&mut self) -> Option<Entry> {
-        if self.ticks_left == 0 {
-            return None;
-        }
-        if self.offset == self.unpacked.len() {
-            let Contents { bytes, blocks, .. } = &*self.recording.0;
-            self.unpacked = Arc::new(blocks.get(self.next_block)?.unpack(bytes)?);
-            (self.next_block, self.offset) = (self.next_block + 1, 0);
-        }
-        let mut rest = &self.unpacked[self.offset..];
-        let entry = wire::read(blocks::take(&mut rest)?)?;
-        self.offset = self.unpacked.len() - rest.len();
-        self.ticks_left -= u64::from(matches!(entry, Entry::Tick { .. }));
-        Some(entry)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::entry::{BodyField, ColliderField, Fields, JointField, WorldField};
@@ -175,14 +172,13 @@ mod tests {
 
     fn file(engine: &str, more: Option<Entry>) -> Vec<u8> {
         let start = Entry::Start { dimensions: 3, library: LIBRARY.into(), engine: engine.into() };
-        let (mut writer, mut entries) = (blocks::Writer::new(), Vec::new());
+        let mut writer = blocks::Writer::new();
         for entry in
             [start].into_iter().chain(more).chain([Entry::Tick { hash: 0, marks: vec![] }, Entry::End])
         {
-            blocks::push(&mut entries, &entry);
+            writer.push(&entry);
         }
-        writer.write(&entries);
-        writer.bytes
+        writer.finish()
     }
 
     #[test]

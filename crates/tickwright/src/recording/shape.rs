@@ -54,6 +54,8 @@ pub(crate) enum Convex {
     /// Anticlockwise.
     Polygon(Vec<Triple>),
     Polyhedron(Polyhedron),
+    /// From format 2 on: the points of a polyhedron whose faces are not known, as on rapier.js.
+    Hull(Vec<Triple>),
 }
 
 /// With its faces and edges, since a hull that is made anew from its points has them in another order.
@@ -122,6 +124,7 @@ impl Convex {
             Self::Triangle(corners) => sound(corners.as_flattened()),
             Self::Cylinder(half, radius) | Self::Cone(half, radius) => sizes([half, radius]),
             Self::Polygon(points) => points.len() > 2 && sound(points.as_flattened()),
+            Self::Hull(points) => points.len() > 3 && sound(points.as_flattened()),
             Self::Polyhedron(Polyhedron { points, faces, edges }) => {
                 let corner =
                     |&[point, edge]: &[u32; 2]| below(&[point], points.len()) && below(&[edge], edges.len());

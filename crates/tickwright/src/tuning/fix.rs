@@ -1,11 +1,11 @@
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{Ccd, Policy};
 
 /// A setting and its new value. In JSON it is a `key`, as a scene file spells it, and a `value`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "key", content = "value", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Setting {
@@ -22,7 +22,8 @@ pub enum Setting {
     /// A body's whole mass. Its inertia changes in proportion.
     Mass(f32),
     /// The world's [`policy`](crate::SettingsBuilder::policy).
-    Policy(#[serde(serialize_with = "by_name")] Policy),
+    #[serde(serialize_with = "by_name", deserialize_with = "from_name")]
+    Policy(Policy),
     /// The world's [`solver_iterations`](crate::SettingsBuilder::solver_iterations).
     SolverIterations(u32),
     /// The world's [`max_speed`](crate::SettingsBuilder::max_speed).
@@ -41,6 +42,10 @@ pub enum Setting {
 
 fn by_name<S: Serializer>(policy: &Policy, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(policy)
+}
+
+fn from_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Policy, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
 }
 
 impl Setting {
@@ -99,6 +104,12 @@ pub struct Fix {
 }
 
 impl Fix {
+    /// For the playground, whose fixes come back from its page. `handle` is the index and generation of the body.
+    #[doc(hidden)]
+    pub fn new(body: Option<String>, setting: Setting, handle: Option<(u32, u32)>) -> Self {
+        Self { body, setting, handle }
+    }
+
     pub(crate) fn of_the_world(setting: Setting) -> Self {
         Self { body: None, setting, handle: None }
     }

@@ -5,30 +5,29 @@ use std::sync::Arc;
 
 use super::change_lists::ChangeLists;
 use super::dim::rapier::prelude::*;
-use super::numbers::{self, changed};
+use super::hash::Motion;
+use super::known_bodies::KnownBodies;
+use super::numbers::changed;
 use super::order::{self, Change};
 use super::world::WorldParts;
-use super::{Map, bodies, colliders, joints, parameters, shapes};
-use crate::recording::entry::{Entry, JointField, Mass, WorldField};
+use super::{Map, colliders, joints, parameters, shapes};
+use crate::recording::entry::{Entry, WorldField};
 use crate::recording::shape::Shape;
 use crate::recording::values::Id;
+
+/// Its bodies, and itself.
+type KnownJoint = ([Id; 2], GenericJoint);
 
 #[derive(Clone, Default)]
 pub(super) struct Baseline {
     world: Vec<WorldField>,
-    bodies: Map<Id, Body>,
+    bodies: KnownBodies,
     colliders: Map<Id, (colliders::Description, SharedShape)>,
     /// By a shape's address, a collider that had it. The baseline's colliders keep their shapes alive.
     shapes: HashMap<usize, Id>,
-    joints: Map<Id, ([Id; 2], Vec<JointField>)>,
+    joints: Map<Id, KnownJoint>,
     /// How much of each of Rapier's lists the tick itself left there.
     listed: [usize; 3],
-}
-
-#[derive(Clone)]
-struct Body {
-    fields: bodies::Description,
-    mass: Mass,
 }
 
 fn address(shape: &SharedShape) -> usize {
@@ -40,22 +39,33 @@ fn ends(joint: &ImpulseJoint) -> [Id; 2] {
 }
 
 impl Baseline {
-    /// Takes in what a tick did, which a replay will do too.
-    pub(super) fn update(&mut self, world: &WorldParts, lists: &ChangeLists) {
+    /// Takes in what a tick did, which a replay will do too. See [`KnownBodies::update`].
+    pub(super) fn update(
+        &mut self,
+        world: &WorldParts,
+        lists: &ChangeLists,
+        others: impl Iterator<Item = RigidBodyHandle>,
+        thorough: bool,
+    ) -> Vec<Motion> {
         self.listed = [lists.bodies.len(), lists.colliders.len(), lists.removed_colliders.len()];
-        self.bodies.clear();
-        self.bodies.extend(world.bodies.iter().map(|(handle, body)| {
-            let (fields, mass) =
-                (bodies::describe(body), numbers::mass(&body.mass_properties().local_mprops));
-            (handle.into_raw_parts(), Body { fields, mass })
-        }));
-        let joints = world.impulse_joints.iter();
-        self.joints = joints
-            .map(|(id, joint)| (id.into_raw_parts(), (ends(joint), joints::describe(&joint.data))))
-            .collect();
+        if self.has_same_joints(world) {
+            let pairs = self.joints.values_mut().zip(world.impulse_joints.iter());
+            pairs.for_each(|(known, (_, joint))| *known = (ends(joint), joint.data));
+        } else {
+            let joints = world.impulse_joints.iter();
+            self.joints =
+                joints.map(|(id, joint)| (id.into_raw_parts(), (ends(joint), joint.data))).collect();
+        }
         if self.shapes.len() > self.colliders.len() * 2 {
             self.shapes = self.colliders.iter().map(|(&id, (_, shape))| (address(shape), id)).collect();
         }
+        let listed = lists.bodies.iter().map(|id| RigidBodyHandle::from_raw_parts(id.0, id.1));
+        self.bodies.update(world, others.chain(listed), thorough)
+    }
+
+    /// Since the last update.
+    pub(super) fn removed_bodies(&self) -> &[Id] {
+        &self.bodies.removed
     }
 
     /// Writes what the game has changed, in an order that gives a replay the same handles and lists.
@@ -74,7 +84,7 @@ impl Baseline {
         let ChangeLists { bodies, colliders, removed_colliders, woken } = lists;
         let [new_bodies, new_colliders, removed] = [(bodies, 0), (colliders, 1), (removed_colliders, 2)]
             .map(|(list, which)| list.get(self.listed[which]..).unwrap_or_default());
-        self.write_body_diff(world, new_bodies, write);
+        self.bodies.write_diff(world, &bodies[..bodies.len() - new_bodies.len()], new_bodies, write);
         let probe = |count| {
             let mut copy = world.colliders.clone();
             (0..count).map(|_| copy.insert(ColliderBuilder::default()).into_raw_parts()).collect()
@@ -96,45 +106,8 @@ impl Baseline {
                 }
             }
         }
-        for &id in bodies {
-            let body = world.bodies.get(RigidBodyHandle::from_raw_parts(id.0, id.1));
-            let mass = body.map(|body| numbers::mass(&body.mass_properties().local_mprops));
-            if let Some(mass) =
-                mass.filter(|&mass| self.bodies.get(&id).is_none_or(|known| known.mass != mass))
-            {
-                write(Entry::Weigh(id, mass));
-            }
-        }
+        self.bodies.write_masses(world, bodies, write);
         self.write_joint_diff(world, woken, write);
-    }
-
-    fn write_body_diff(&mut self, world: &WorldParts, touched: &[Id], write: &mut dyn FnMut(Entry)) {
-        let find = |id: Id| world.bodies.get(RigidBodyHandle::from_raw_parts(id.0, id.1));
-        let passing = touched.iter().filter(|id| !self.bodies.contains_key(*id));
-        let removed: Vec<Id> =
-            self.bodies.keys().chain(passing).copied().filter(|&id| find(id).is_none()).collect();
-        let probe = |count| {
-            let mut copy = world.bodies.clone();
-            (0..count).map(|_| copy.insert(RigidBody::default()).into_raw_parts()).collect()
-        };
-
-        let blank = bodies::describe(&bodies::blank());
-        let changes = |id: Id| {
-            let before = self.bodies.get(&id).map_or(&blank, |known| &known.fields);
-            changed(before, &find(id).map_or(blank, bodies::describe))
-        };
-        for step in order::merge(touched, &removed, |id| self.bodies.contains_key(&id), probe) {
-            write(match step {
-                Change::Touch(id) => Entry::Body(id, changes(id)),
-                Change::Remove(id) => Entry::RemoveBody(id),
-            });
-        }
-        let touched: HashSet<&Id> = touched.iter().collect();
-        for (id, known) in &self.bodies {
-            if find(*id).is_some_and(|body| bodies::describe(body) != known.fields) && !touched.contains(id) {
-                write(Entry::Body(*id, changes(*id)));
-            }
-        }
     }
 
     fn collider_entry(&mut self, world: &WorldParts, id: Id) -> Entry {
@@ -157,9 +130,35 @@ impl Baseline {
         Entry::Collider(id, stored, fields)
     }
 
-    fn write_joint_diff(&mut self, world: &WorldParts, woken: &[Id], write: &mut dyn FnMut(Entry)) {
+    /// Whether no joint was added or removed, so that the world has them in the baseline's order.
+    fn has_same_joints(&self, world: &WorldParts) -> bool {
+        self.joints.keys().copied().eq(world.impulse_joints.iter().map(|(id, _)| id.into_raw_parts()))
+    }
+
+    /// Rapier has no list of changed joints that can be read, so each is compared.
+    fn write_joint_diff(&self, world: &WorldParts, woken: &[Id], write: &mut dyn FnMut(Entry)) {
         let woken: HashSet<Id> = woken.iter().copied().collect();
         let wakes = |bodies: [Id; 2]| bodies.iter().all(|body| woken.contains(body));
+        let entry = |id: Id, joint: &ImpulseJoint, known: Option<&KnownJoint>| {
+            let bodies = ends(joint);
+            if known.is_some_and(|known| known.0 == bodies && known.1 == joint.data) && !wakes(bodies) {
+                return None;
+            }
+            let now = joints::describe(&joint.data);
+            let fields = known.map_or_else(
+                || Box::new(now.iter().copied().collect()),
+                |known| changed(&joints::describe(&known.1), &now),
+            );
+            let is_changed =
+                !fields.is_empty() || wakes(bodies) || known.is_some_and(|known| known.0 != bodies);
+            is_changed.then(|| Entry::Joint { id, bodies, wakes: wakes(bodies), fields })
+        };
+        if self.has_same_joints(world) {
+            let pairs = self.joints.iter().zip(world.impulse_joints.iter());
+            return pairs
+                .filter_map(|((&id, known), (_, joint))| entry(id, joint, Some(known)))
+                .for_each(write);
+        }
         let find = |id: Id| world.impulse_joints.get(ImpulseJointHandle::from_raw_parts(id.0, id.1));
         let present: Vec<Id> = world.impulse_joints.iter().map(|(id, _)| id.into_raw_parts()).collect();
         let removed: Vec<Id> = self.joints.keys().copied().filter(|&id| find(id).is_none()).collect();
@@ -169,22 +168,11 @@ impl Baseline {
                 .map(|_| copy.insert(body, body, GenericJoint::default(), false).into_raw_parts())
                 .collect()
         };
-        for step in order::merge(&present, &removed, |id| self.joints.contains_key(&id), probe) {
-            match step {
-                Change::Remove(id) => write(Entry::RemoveJoint { id, wakes: wakes(self.joints[&id].0) }),
-                Change::Touch(id) => {
-                    let Some(joint) = find(id) else { continue };
-                    let (bodies, now, known) =
-                        (ends(joint), joints::describe(&joint.data), self.joints.get(&id));
-                    let fields = known.map_or_else(
-                        || Box::new(now.iter().copied().collect()),
-                        |known| changed(&known.1, &now),
-                    );
-                    if !fields.is_empty() || wakes(bodies) || known.is_some_and(|known| known.0 != bodies) {
-                        write(Entry::Joint { id, bodies, wakes: wakes(bodies), fields });
-                    }
-                }
-            }
-        }
+        let steps = order::merge(&present, &removed, |id| self.joints.contains_key(&id), probe);
+        let entries = steps.into_iter().filter_map(|step| match step {
+            Change::Remove(id) => Some(Entry::RemoveJoint { id, wakes: wakes(self.joints[&id].0) }),
+            Change::Touch(id) => entry(id, find(id)?, self.joints.get(&id)),
+        });
+        entries.for_each(write);
     }
 }

@@ -1,8 +1,9 @@
 //! A body as a list of fields, and back.
 
 use super::dim::{self, rapier::prelude::*};
+use super::hash::Motion;
 use super::numbers::{self, patch, place, pose, spin, spin_triple, triple, vector};
-use crate::recording::entry::{AddedMass, BodyField, BodyKind};
+use crate::recording::entry::{AddedMass, BodyField, BodyKind, StoredMotion};
 use crate::recording::values::Real;
 
 pub(super) type Description = [BodyField; 19];
@@ -53,6 +54,32 @@ pub(super) fn describe(body: &RigidBody) -> Description {
         BodyField::Force(triple(body.user_force())),
         BodyField::Torque(spin_triple(body.user_torque())),
     ]
+}
+
+/// The fields that a tick changes as it moves a body.
+pub(super) fn of_motion(motion: &Motion, still_for: f32) -> [BodyField; 5] {
+    of_stored_motion(&stored_motion(motion), still_for)
+}
+
+pub(crate) fn of_stored_motion(motion: &StoredMotion, still_for: f32) -> [BodyField; 5] {
+    [
+        BodyField::Enabled(motion.enabled),
+        BodyField::Pose(motion.place),
+        BodyField::Sleep { asleep: motion.asleep, still_for: Real(still_for) },
+        BodyField::Velocity(motion.velocity),
+        BodyField::Spin(motion.spin),
+    ]
+}
+
+pub(super) fn stored_motion(motion: &Motion) -> StoredMotion {
+    StoredMotion {
+        body: motion.body.into_raw_parts(),
+        asleep: motion.asleep,
+        enabled: motion.enabled,
+        place: place(&motion.pose),
+        velocity: triple(motion.velocity),
+        spin: spin_triple(motion.spin),
+    }
 }
 
 /// What a new body's fields are recorded against. It is spelled out, since Rapier's defaults may change.

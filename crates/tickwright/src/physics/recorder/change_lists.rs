@@ -28,6 +28,16 @@ impl ChangeLists {
         })
     }
 
+    /// As if the game had just added all that is in the world.
+    pub(super) fn of_everything(world: &WorldParts) -> Self {
+        Self {
+            bodies: world.bodies.iter().map(|(handle, _)| handle.into_raw_parts()).collect(),
+            colliders: world.colliders.iter().map(|(handle, _)| handle.into_raw_parts()).collect(),
+            removed_colliders: Vec::new(),
+            woken: Vec::new(),
+        }
+    }
+
     /// Whether nothing has stepped the world, so that all of it is still in the lists.
     pub(super) fn cover(&self, world: &WorldParts) -> bool {
         world.islands.active_bodies().next().is_none()

@@ -5,7 +5,7 @@ use super::numbers::{self, place, pose};
 use crate::recording::entry::{ColliderField, Combine, Groups};
 use crate::recording::values::Real;
 
-pub(super) type Description = [ColliderField; 12];
+pub(super) type Description = [ColliderField; 13];
 
 const RULES: [(CoefficientCombineRule, Combine); 6] = [
     (CoefficientCombineRule::Average, Combine::Average),
@@ -25,6 +25,21 @@ const PAIRINGS: [ActiveCollisionTypes; 6] = [
     ActiveCollisionTypes::FIXED_FIXED,
 ];
 
+const HOOKS: [ActiveHooks; 3] = [
+    ActiveHooks::FILTER_CONTACT_PAIRS,
+    ActiveHooks::FILTER_INTERSECTION_PAIR,
+    ActiveHooks::MODIFY_SOLVER_CONTACTS,
+];
+
+/// A bit for each of `flags` that is set, from the lowest.
+fn bits<T: Copy>(flags: &[T], is_set: impl Fn(T) -> bool) -> u8 {
+    (0..flags.len()).filter(|&bit| is_set(flags[bit])).map(|bit| 1 << bit).sum()
+}
+
+fn flags<T: Copy + FromIterator<T>>(flags: &[T], bits: u8) -> T {
+    (0..flags.len()).filter(|bit| bits >> bit & 1 == 1).map(|bit| flags[bit]).collect()
+}
+
 pub(super) fn describe(collider: &Collider) -> Description {
     let combine = |rule| RULES.iter().find(|pair| pair.0 == rule).map_or(Combine::Average, |pair| pair.1);
     let groups = |groups: InteractionGroups| Groups {
@@ -32,7 +47,6 @@ pub(super) fn describe(collider: &Collider) -> Description {
         filter: groups.filter.bits(),
         either: groups.test_mode == InteractionTestMode::Or,
     };
-    let pairings = (0..6).filter(|&bit| collider.active_collision_types().contains(PAIRINGS[bit]));
     [
         ColliderField::Parent(collider.parent().map(RigidBodyHandle::into_raw_parts)),
         ColliderField::Pose(place(collider.position_wrt_parent().unwrap_or(collider.position()))),
@@ -46,9 +60,12 @@ pub(super) fn describe(collider: &Collider) -> Description {
         ),
         ColliderField::CollisionGroups(groups(collider.collision_groups())),
         ColliderField::SolverGroups(groups(collider.solver_groups())),
-        ColliderField::Pairings(pairings.map(|bit| 1 << bit).sum()),
+        ColliderField::Pairings(bits(&PAIRINGS, |pairing| {
+            collider.active_collision_types().contains(pairing)
+        })),
         ColliderField::Skin(Real(collider.contact_skin())),
         ColliderField::UserData(collider.user_data),
+        ColliderField::Hooks(bits(&HOOKS, |hook| collider.active_hooks().contains(hook))),
     ]
 }
 
@@ -78,11 +95,9 @@ pub(crate) fn set(collider: &mut Collider, field: ColliderField) {
         }
         ColliderField::CollisionGroups(own) => collider.set_collision_groups(groups(own)),
         ColliderField::SolverGroups(own) => collider.set_solver_groups(groups(own)),
-        ColliderField::Pairings(bits) => {
-            let pairings = (0..6).filter(|bit| bits >> bit & 1 == 1).map(|bit| PAIRINGS[bit]);
-            collider.set_active_collision_types(pairings.collect());
-        }
+        ColliderField::Pairings(bits) => collider.set_active_collision_types(flags(&PAIRINGS, bits)),
         ColliderField::Skin(skin) => collider.set_contact_skin(skin.0),
         ColliderField::UserData(data) => collider.user_data = data,
+        ColliderField::Hooks(bits) => collider.set_active_hooks(flags(&HOOKS, bits)),
     }
 }

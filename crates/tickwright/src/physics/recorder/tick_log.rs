@@ -19,7 +19,7 @@ pub(super) struct TickLog {
     writer: Writer,
     last_written: TickBytes,
     recent: VecDeque<TickBytes>,
-    current: Vec<u8>,
+    pub(super) current: Vec<u8>,
     held: usize,
 }
 
@@ -30,12 +30,14 @@ pub(super) struct LogPosition {
 }
 
 impl TickLog {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(start: &Entry) -> Self {
+        let mut current = Vec::new();
+        blocks::push(&mut current, start);
         Self {
             writer: Writer::new(),
             last_written: TickBytes::default(),
             recent: VecDeque::new(),
-            current: Vec::new(),
+            current,
             held: 0,
         }
     }
@@ -57,12 +59,11 @@ impl TickLog {
     }
 
     fn flush(&mut self, count: usize) {
-        let mut entries = Vec::new();
         for tick in self.recent.drain(..count) {
-            entries.extend_from_slice(&tick);
+            self.writer.extend(&tick);
             self.last_written = tick;
         }
-        self.writer.write(&entries);
+        self.writer.flush();
     }
 
     pub(super) fn take_bytes(&mut self) -> Vec<u8> {

@@ -1,9 +1,10 @@
 //! Makes a recording's changes to a world.
 
 use super::dim::rapier::prelude::*;
-use super::recorder::{bodies, colliders, joints, numbers, parameters, shapes};
+use super::recorder::{Answers, bodies, colliders, joints, numbers, parameters, shapes};
 use super::{Map, Tick};
 use crate::Ccd;
+use crate::recording::answers::Answer;
 use crate::recording::entry::{ColliderField, Entry, JointField};
 use crate::recording::shape::Shape;
 use crate::recording::values::Id;
@@ -19,6 +20,16 @@ pub(super) struct Handles {
 }
 
 impl Handles {
+    /// For a world that has the recorded handles.
+    pub(super) fn of(world: &PhysicsWorld) -> Self {
+        Self {
+            bodies: world.bodies.iter().map(|(own, _)| (own.into_raw_parts(), own)).collect(),
+            recorded_ids: Map::default(),
+            colliders: world.colliders.iter().map(|(own, _)| (own.into_raw_parts(), own)).collect(),
+            joints: world.impulse_joints.iter().map(|(own, _)| (own.into_raw_parts(), own)).collect(),
+        }
+    }
+
     /// An entry about something that is not there does nothing.
     pub(super) fn make(&mut self, entry: Entry, tick: &mut Tick<'_, PhysicsWorld>) -> Option<()> {
         let world = &mut *tick.world;
@@ -77,17 +88,29 @@ impl Handles {
             Entry::RemoveJoint { id, wakes } => {
                 _ = world.impulse_joints.remove(self.joints.swap_remove(&id)?, wakes)
             }
+            Entry::Hooks(answers) => {
+                let own = |id: Id| Some(self.colliders.get(&id)?.into_raw_parts());
+                let answers = answers.into_iter().filter_map(|Answer { pair: [a, b], reply }| {
+                    Some(Answer { pair: [own(a)?, own(b)?], reply })
+                });
+                *tick.answers = Some(Answers::new(answers));
+            }
             Entry::Start { .. }
             | Entry::Tick { .. }
             | Entry::End
             | Entry::Gap(_)
             | Entry::Name(..)
-            | Entry::Input(_) => {}
+            | Entry::Input(_)
+            | Entry::Keyframe(_)
+            | Entry::Snapshot(_)
+            | Entry::Steps(_)
+            | Entry::Motions(_)
+            | Entry::Unfinished => {}
         }
         Some(())
     }
 
-    fn body(&self, world: &PhysicsWorld, id: Id) -> Option<RigidBodyHandle> {
+    pub(super) fn body(&self, world: &PhysicsWorld, id: Id) -> Option<RigidBodyHandle> {
         self.bodies.get(&id).copied().filter(|&body| world.bodies.contains(body))
     }
 

@@ -5,10 +5,12 @@ mod apply;
 use std::fmt;
 
 use super::dim::rapier::prelude::*;
-use super::{Map, Tick, Ticker, dim, hash, recorder};
+use super::hash::{self, Motion};
+use super::{Map, Snapshot, Tick, Ticker, dim, recorder};
 use crate::recording::Cursor;
-use crate::recording::entry::Entry;
-use crate::{Error, Recording};
+use crate::recording::entry::{Entry, StoredMotion};
+use crate::recording::values::Id;
+use crate::{Error, Policy, Recording};
 use apply::Handles;
 
 /// Where a replay first differs from its recording.
@@ -56,31 +58,70 @@ pub struct Replay {
     handles: Handles,
     /// The tick that was last prepared, and what should come of it.
     tick: u64,
-    hash: u64,
-    marks: Vec<[u8; 2]>,
+    /// The hash, and each body's mark. A tick that never ended has none.
+    expected: Option<(u64, Vec<[u8; 2]>)>,
+    steps: u32,
+    policy: Option<Policy>,
+    motions: Vec<StoredMotion>,
 }
 
 impl Replay {
-    /// A replay, with the recorded world and its ticker at tick 0. A recording of the other dimension is refused.
+    /// A replay, with the recorded world and its ticker at the [first tick](Recording::first_tick). A recording of the
+    /// other dimension is refused.
+    #[inline]
     pub fn start(recording: &Recording) -> Result<(Self, PhysicsWorld, Ticker), Error> {
+        Self::start_near(recording, 0)
+    }
+
+    /// As [`start`](Self::start), at the recording's last keyframe that is not after `tick`. Play on from there
+    /// until [`tick`](Self::tick) is the one that you want.
+    // Serde for all of Rapier is slow to compile, and `inline` leaves that to the programs that call this.
+    #[inline]
+    pub fn start_near(recording: &Recording, tick: u64) -> Result<(Self, PhysicsWorld, Ticker), Error> {
+        Self::from_keyframe(recording, tick, &|bytes| Snapshot::from_bytes(bytes).ok())
+    }
+
+    /// The world comes from the keyframe's snapshot if `open` can read that, and otherwise from its entries.
+    fn from_keyframe(
+        recording: &Recording,
+        tick: u64,
+        open: &dyn Fn(&[u8]) -> Option<Snapshot>,
+    ) -> Result<(Self, PhysicsWorld, Ticker), Error> {
         if recording.dimensions() as usize != DIM {
             let cause = format!("it has {} dimensions, not {DIM}", recording.dimensions());
             return Err(Error::Unreadable { what: "recording", cause });
         }
+        let (tick, cursor) = recording.keyframe_before(tick);
+        let pieces = cursor.clone().map_while(|entry| match entry {
+            Entry::Snapshot(piece) => Some(piece),
+            _ => None,
+        });
+        let snapshot = open(&pieces.flatten().collect::<Vec<_>>()).filter(|snapshot| snapshot.tick() == tick);
         let mut replay = Self {
-            cursor: recording.cursor(),
+            cursor,
             handles: Handles::default(),
-            tick: 0,
-            hash: 0,
-            marks: Vec::new(),
+            tick,
+            expected: None,
+            steps: 0,
+            policy: None,
+            motions: Vec::new(),
         };
         let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
-        replay.prepare(&mut world, &mut ticker);
-        replay.tick = 0;
+        if let Some(snapshot) = snapshot {
+            ticker.restore(&mut world, &snapshot);
+            replay.handles = Handles::of(&world);
+            replay.read(|_, _| {});
+        } else {
+            replay.prepare(&mut world, &mut ticker);
+            ticker.show_tick(tick, ticker.last_report().steps());
+        }
+        replay.tick = tick;
         Ok((replay, world, ticker))
     }
 
     /// Makes the changes that the game made before the next tick. False if there is no next tick.
+    ///
+    /// That tick gets the answers that the game's hooks gave, unless it is run with hooks of its own.
     pub fn prepare(&mut self, world: &mut PhysicsWorld, ticker: &mut Ticker) -> bool {
         let prepared = self.prepare_during(&mut ticker.next_tick(world));
         ticker.take_new_settings();
@@ -90,7 +131,40 @@ impl Replay {
     /// As [`prepare`](Self::prepare), from the callback of [`Ticker::advance`].
     #[doc(hidden)]
     pub fn prepare_during(&mut self, tick: &mut Tick<'_, PhysicsWorld>) -> bool {
-        self.read(|handles, entry| _ = handles.make(entry, tick))
+        let last_answers = tick.answers.take();
+        let prepared = self.read(|handles, entry| _ = handles.make(entry, tick));
+        if !prepared {
+            *tick.answers = last_answers;
+        }
+        if let Some((policy, settings)) = self.policy.zip(tick.new_settings.as_mut()) {
+            settings.policy = policy;
+        }
+        prepared
+    }
+
+    /// Puts a policy in place of the recorded one, also where the game changed its settings later.
+    #[doc(hidden)]
+    pub fn force_policy(&mut self, policy: Policy, ticker: &mut Ticker) -> Result<(), Error> {
+        ticker.set_settings(ticker.settings().to_builder().policy(policy).build()?);
+        self.policy = Some(policy);
+        Ok(())
+    }
+
+    /// In place of running the prepared tick: puts each body where that tick really left it. This needs a recording
+    /// that [has the motion](Recording::has_motion), and works whatever can't be simulated again.
+    ///
+    /// The ticker gets the tick's number and its count of steps, but no events.
+    pub fn show(&self, world: &mut PhysicsWorld, ticker: &mut Ticker) {
+        for motion in &self.motions {
+            if let Some(body) = self.handles.body(world, motion.body) {
+                recorder::bodies::change(
+                    &mut world.bodies[body],
+                    &recorder::bodies::of_stored_motion(motion, 0.0),
+                );
+            }
+        }
+        world.bodies.propagate_modified_body_positions_to_colliders(&mut world.colliders);
+        ticker.show_tick(ticker.ticks() + 1, self.steps);
     }
 
     /// In place of [`prepare`](Self::prepare): the bytes that the game [recorded](super::Recorder::input) for
@@ -107,14 +181,19 @@ impl Replay {
 
     /// Compares the bodies with the recording, once the prepared tick has run, or at the start.
     pub fn check(&self, bodies: &RigidBodySet) -> Result<(), Divergence> {
-        if hash::state_hash(bodies) == self.hash {
+        let Some((hash, marks)) = &self.expected else { return Ok(()) };
+        let as_recorded = |(handle, body)| {
+            let (index, generation) = self.recorded_id(handle);
+            (handle, Motion::of(RigidBodyHandle::from_raw_parts(index, generation), body))
+        };
+        let mut all: Vec<_> = bodies.iter().map(as_recorded).collect();
+        all.sort_by_key(|(_, motion)| motion.body.into_raw_parts().0);
+        if hash::of_all(all.iter().map(|&(_, motion)| motion)) == *hash {
             return Ok(());
         }
-        let mut marks = self.marks.iter();
-        let body = bodies
-            .iter()
-            .find(|&(handle, body)| marks.next() != Some(&hash::mark(handle, body)))
-            .map(|found| found.0);
+        let mut marks = marks.iter();
+        let body =
+            all.iter().find(|&&(_, motion)| marks.next() != Some(&hash::mark(motion))).map(|found| found.0);
         let name = |body: RigidBodyHandle| {
             self.name(body).map_or_else(|| format!("body{}", body.into_raw_parts().0), str::to_owned)
         };
@@ -128,8 +207,7 @@ impl Replay {
 
     /// A body's recorded name, also after it was removed.
     pub fn name(&self, body: RigidBodyHandle) -> Option<&str> {
-        let id = self.handles.recorded_ids.get(&body).copied().unwrap_or(body.into_raw_parts());
-        self.cursor.recording.name(id).map(|(_, name)| name)
+        self.cursor.recording.name(self.recorded_id(body)).map(|(_, name)| name)
     }
 
     /// The bodies that are there now: the named ones in the order of their names, and then the rest.
@@ -142,13 +220,26 @@ impl Replay {
         all.into_iter().map(|(_, &body)| body).collect()
     }
 
+    fn recorded_id(&self, body: RigidBodyHandle) -> Id {
+        self.handles.recorded_ids.get(&body).copied().unwrap_or(body.into_raw_parts())
+    }
+
     fn read(&mut self, mut visit: impl FnMut(&mut Handles, Entry)) -> bool {
-        for entry in &mut self.cursor {
-            if let Entry::Tick { hash, marks } = entry {
-                (self.tick, self.hash, self.marks) = (self.tick + 1, hash, marks);
+        self.motions.clear();
+        self.steps = 1;
+        while let Some(entry) = self.cursor.next_in_play() {
+            let ends_tick = entry.ends_tick();
+            match entry {
+                Entry::Tick { hash, marks } => self.expected = Some((hash, marks)),
+                Entry::Unfinished => self.expected = None,
+                Entry::Steps(steps) => self.steps = steps,
+                Entry::Motions(motions) => self.motions.extend(motions),
+                entry => visit(&mut self.handles, entry),
+            }
+            if ends_tick {
+                self.tick += 1;
                 return true;
             }
-            visit(&mut self.handles, entry);
         }
         false
     }

@@ -14,7 +14,7 @@ use super::dim::rapier::prelude::*;
 use super::drawing::Poses;
 use super::engine::Callbacks;
 use super::overrides::Overrides;
-use super::recorder::Recorder;
+use super::recorder::{self, Answers, Recorder};
 use super::smoothing::Smoothing;
 use super::stepper::{Stepper, clear_joint_loads};
 use super::tuning::{self, BodyLimiter};
@@ -55,6 +55,8 @@ pub struct Ticker {
     /// The latest tick that a rollback has left.
     present: u64,
     recorder: Option<Box<Recorder>>,
+    /// In a replay, what the game's hooks answered in the next tick.
+    answers: Option<Answers>,
     /// What a tick's callback has asked for.
     new_settings: Option<Settings>,
     last_report: Report,
@@ -237,6 +239,10 @@ impl Ticker {
         copy
     }
 
+    pub(super) fn has_recorded_hooks(&self) -> bool {
+        self.answers.is_some()
+    }
+
     pub(super) fn overrides(&self) -> &Overrides {
         &self.stepper.overrides
     }
@@ -271,6 +277,7 @@ impl Ticker {
             overrides,
             new_settings: &mut self.new_settings,
             recorder: self.recorder.as_deref_mut(),
+            answers: &mut self.answers,
         }
     }
 
@@ -320,22 +327,23 @@ impl Ticker {
             self.poses.before_tick(parts.bodies);
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.before_tick(&parts, &self.settings, &self.stepper.overrides, callbacks.hooks.is_some());
+            recorder.before_tick(&parts, &self.settings, &self.stepper.overrides, number);
         }
         let parameters = tuning::parameters(parts.parameters, &self.settings);
-        let mut world = parts;
-        world.parameters = &parameters;
-        self.limiter.before_tick(&mut world, &self.settings, &self.stepper.overrides, dt);
+        let mut tuned = parts;
+        tuned.parameters = &parameters;
+        self.limiter.before_tick(&mut tuned, &self.settings, &self.stepper.overrides, dt);
         let report = self.last_report.renew(number);
-        self.stepper.tick(world.parts(), &self.settings, dt, callbacks, report);
+        recorder::with_hooks(self.recorder.as_deref(), self.answers.as_ref(), callbacks.hooks, |hooks| {
+            let callbacks = Callbacks { hooks, handler: callbacks.handler };
+            self.stepper.tick(tuned.parts(), &self.settings, dt, callbacks, report);
+        });
         report.replay = number <= self.present;
-        self.limiter.cap(&mut world, &self.settings, &self.stepper.overrides);
-        if let Some(recorder) = &mut self.recorder {
-            recorder.after_tick(&world, &self.stepper.overrides);
-        }
+        self.limiter.cap(&mut tuned, &self.settings, &self.stepper.overrides);
         if draws {
-            self.poses.after_tick(world.bodies);
+            self.poses.after_tick(tuned.bodies);
         }
+        self.record_tick(world, dt);
         self.last_report.clone()
     }
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::super::recorder::Checkpoint;
 use super::super::snapshot::{Saved, Sets};
-use super::super::{AsWorld, Snapshot};
+use super::super::{AsWorld, Snapshot, WorldParts};
 use super::Ticker;
 use crate::Error;
 
@@ -25,12 +26,17 @@ impl Ticker {
     /// ```
     pub fn save(&mut self, world: &mut impl AsWorld) -> Snapshot {
         self.stepper.replayed_events.is_on = true;
+        let recorder = self.recorder.as_mut().map(|recorder| recorder.checkpoint());
+        self.snapshot(&world.parts(), recorder)
+    }
+
+    pub(super) fn snapshot(&self, world: &WorldParts, recorder: Option<Checkpoint>) -> Snapshot {
         Snapshot(Arc::new(Saved {
-            sets: Sets::of(&world.parts()),
+            sets: Sets::of(world),
             settings: self.settings.clone(),
             memory: self.stepper.memory(),
             report: self.last_report.clone(),
-            recorder: self.recorder.as_mut().map(|recorder| recorder.checkpoint()),
+            recorder,
         }))
     }
 

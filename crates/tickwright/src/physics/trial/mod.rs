@@ -258,7 +258,7 @@ impl TrialRun {
 
     /// Whether the game's hook may change a collider's contacts, as at a one-way platform.
     pub(super) fn is_hooked(&self, collider: ColliderHandle) -> bool {
-        self.game.hooks().is_some()
+        (self.game.hooks().is_some() || self.ticker.has_recorded_hooks())
             && self.world.colliders[collider].active_hooks().contains(ActiveHooks::MODIFY_SOLVER_CONTACTS)
     }
 

@@ -75,7 +75,9 @@ impl BodyLimiter {
 
 /// A body is borrowed mutably only if it must change, since Rapier looks again at each that was.
 fn slow(world: &mut WorldParts, handle: RigidBodyHandle, max_speed: Option<f32>, max_spin: Option<f32>) {
-    let Some(body) = world.bodies.get(handle).filter(|body| body.is_dynamic()) else { return };
+    let Some(body) = world.bodies.get(handle).filter(|body| body.is_dynamic() && body.is_enabled()) else {
+        return;
+    };
     let (velocity, spin) = (body.linvel(), body.angvel());
     let share = |rate: f32, cap: Option<f32>| Some(cap? / rate).filter(|&share| share < 1.0);
     if let Some(share) = share(velocity.length(), max_speed.map(|cap| cap * world.parameters.length_unit)) {

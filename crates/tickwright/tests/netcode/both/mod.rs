@@ -1,6 +1,7 @@
 mod brawl;
 mod connection;
 mod drawing;
+mod flights;
 mod large_worlds;
 mod matches;
 mod packets;

@@ -120,7 +120,7 @@ fn a_game_with_hidden_state_diverges_from_its_own_recording() {
 }
 
 #[test]
-fn what_a_recording_lacks_is_named() {
+fn the_answers_of_hooks_are_recorded_and_what_is_not_is_named() {
     struct Ghosts;
     impl PhysicsHooks for Ghosts {
         fn filter_contact_pair(&self, _: &PairFilterContext) -> Option<SolverFlags> {
@@ -135,13 +135,16 @@ fn what_a_recording_lacks_is_named() {
     );
     ticker.start_recording(&mut world).unwrap();
     (0..30).for_each(|_| _ = ticker.tick_with(&mut world, &Ghosts, &()));
+    let [a, b] = [5.0, 9.0].map(|y| add_ball(&mut world, v(0.0, y), v(0.0, y)));
+    world.multibody_joints.insert(a, b, hinge(), true);
+    ticker.tick(&mut world);
     let recording = Recording::from_bytes(ticker.finish_recording()).unwrap();
-    assert_eq!(replayed(&recording).unwrap_err().name.as_deref(), Some("body0"));
-    assert!(recording.caveats()[0].contains("hooks"));
+    assert_eq!(replayed(&recording).unwrap_err().tick, 31);
+    assert!(matches!(&recording.caveats()[..], [caveat] if caveat.contains("multibodies")));
 }
 
 #[test]
-fn a_recording_starts_before_the_first_tick() {
+fn a_recording_of_a_whole_game_starts_before_the_first_tick() {
     let mut world = brawl::arena(0);
     world.step();
     assert!(Ticker::default().start_recording(&mut world).unwrap_err().to_string().contains("first tick"));

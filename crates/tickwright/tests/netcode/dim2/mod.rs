@@ -7,6 +7,7 @@ use api::rapier::parry::math::IVector;
 use api::rapier::prelude::*;
 
 const RECORDING_1: &[u8] = include_bytes!("../fixtures/format-1-2d.twr");
+const RECORDING_2: &[u8] = include_bytes!("../fixtures/format-2-2d.twr");
 const SNAPSHOT_1: &[u8] = include_bytes!("../fixtures/snapshot-1-2d.bin");
 const STATES_1: &[u8] = include_bytes!("../fixtures/states-1-2d.bin");
 const PACKETS_1: &[u8] = include_bytes!("../fixtures/packets-1-2d.bin");

@@ -7,6 +7,7 @@ use api::rapier::parry::{math::IVector, utils::Array2};
 use api::rapier::prelude::*;
 
 const RECORDING_1: &[u8] = include_bytes!("../fixtures/format-1-3d.twr");
+const RECORDING_2: &[u8] = include_bytes!("../fixtures/format-2-3d.twr");
 const SNAPSHOT_1: &[u8] = include_bytes!("../fixtures/snapshot-1-3d.bin");
 const STATES_1: &[u8] = include_bytes!("../fixtures/states-1-3d.bin");
 const PACKETS_1: &[u8] = include_bytes!("../fixtures/packets-1-3d.bin");
