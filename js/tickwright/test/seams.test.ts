@@ -127,6 +127,18 @@ for (const dimensions of [2, 3] as const) {
     assert.equal(body.collider(0).activeHooks(), 0);
   });
 
+  test(`${dimensions}D: a game's hooks that nothing asks for change nothing on a seam`, () => {
+    const hooks = { filterContactPair: () => null, filterIntersectionPair: () => false };
+    for (const speed of [2, 30]) {
+      const [plain, hooked] = [0, 1].map(() =>
+        course(dimensions, FLOORS.tiles(dimensions), MOVERS.player, speed),
+      );
+      assert.deepEqual(hooked.ride(new hooked.rapier.EventQueue(true), hooks), plain.ride());
+      // It throws if a hook has asked rapier.js anything in the middle of a step.
+      hooked.world.free();
+    }
+  });
+
   test(`${dimensions}D: a rollback to before the first tick, and a world from bytes, give the same bits`, () => {
     for (const floor of [FLOORS.tiles, FLOORS.compound, FLOORS.mesh]) {
       const { rapier, world, ticker } = course(dimensions, floor(dimensions), MOVERS.ball, 3);

@@ -23,16 +23,15 @@ export class Ghosts {
   /** Runs a step with hooks that drop the ghosts and then ask the game's, or with the game's own if there is no seam. */
   around(step: (hooks: PhysicsHooks | undefined) => void): void {
     const [stage, onSeams, game] = [this.#stage, this.#onSeams, this.#stage.hooks];
-    const own = new Map<number, number>();
     // The order of edits can reach the order of contacts, and that of the list depends on history.
-    for (const index of Uint32Array.from(onSeams.keys()).sort())
-      own.set(index, stage.collider(index).activeHooks());
-    const asks = (index: number) =>
-      ((own.get(index) ?? stage.collider(index).activeHooks()) & FILTER_CONTACT_PAIRS) !== 0;
-    const { raw } = stage.world.colliders;
-    own.forEach((hooks, index) =>
-      raw.coSetActiveHooks(stage.collider(index).handle, hooks | FILTER_CONTACT_PAIRS),
-    );
+    const hooked = Uint32Array.from(onSeams.keys()).sort();
+    const asks = (index: number) => (stage.hooksOf(index) & FILTER_CONTACT_PAIRS) !== 0;
+    const setHooks = (added: number) => {
+      const { raw } = stage.world.colliders;
+      for (const index of hooked)
+        raw.coSetActiveHooks(stage.collider(index).handle, stage.hooksOf(index) | added);
+    };
+    setHooks(FILTER_CONTACT_PAIRS);
     const both: PhysicsHooks = {
       filterContactPair(first, second, firstBody, secondBody) {
         const [a, b] = [indexOf(first), indexOf(second)];
@@ -44,6 +43,6 @@ export class Ghosts {
       filterIntersectionPair: (...pair) => !game || game.filterIntersectionPair(...pair),
     };
     step(onSeams.size > 0 ? both : game);
-    own.forEach((hooks, index) => raw.coSetActiveHooks(stage.collider(index).handle, hooks));
+    setHooks(0);
   }
 }

@@ -45,6 +45,7 @@ export class Host implements Imports {
       damping: new Map(),
       body: (index) => mirror.body(index).body,
       collider: (index) => mirror.collider(index).collider,
+      hooksOf: (index) => mirror.collider(index).hooks,
       readBodies: (velocities) => mirror.afterStep(velocities),
     };
   }

@@ -67,6 +67,10 @@ export class SideWorld implements Stage {
     return this.#colliders[index];
   }
 
+  hooksOf(index: number): number {
+    return this.#main.collider(this.originals[index]).hooks;
+  }
+
   readBodies(): void {
     const [{ space }, floats] = [this.#main.build, this.#main.scene.module.floats];
     this.#bodies.forEach((body, place) => {

@@ -12,6 +12,8 @@ export interface Stage {
   readonly damping: Map<number, number>;
   body(index: number): RigidBody;
   collider(index: number): Collider;
+  /** A collider's own `ActiveHooks`. A hook may ask, which it can't of rapier.js. */
+  hooksOf(index: number): number;
   /** Reads where a step has left the bodies into their rows. */
   readBodies(velocities: boolean): void;
 }

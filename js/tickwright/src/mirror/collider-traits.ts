@@ -18,6 +18,7 @@ export function readTraits(space: Space, entry: ColliderEntry): Parts {
   const inWorld = () => pose(collider.translation(), collider.rotation());
   const [shift, turn] = [collider.translationWrtParent(), collider.rotationWrtParent()];
   entry.enabled = collider.isEnabled() && (!parent || (parent.enabled && parent.kind !== SOFT_FRAME));
+  entry.hooks = collider.activeHooks();
   return [
     parent?.index ?? -1,
     +entry.enabled,
@@ -25,7 +26,7 @@ export function readTraits(space: Space, entry: ColliderEntry): Parts {
     collider.collisionGroups(),
     collider.solverGroups(),
     collider.activeCollisionTypes(),
-    collider.activeHooks(),
+    entry.hooks,
     collider.activeEvents(),
     [
       collider.contactForceEventThreshold(),

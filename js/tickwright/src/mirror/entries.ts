@@ -26,6 +26,8 @@ export interface ColliderEntry {
   readonly parent: BodyEntry | undefined;
   readonly party: Party;
   enabled: boolean;
+  /** Its `ActiveHooks`. */
+  hooks: number;
   /** Whether its shape was ever changed. */
   reshaped: boolean;
   /** Whether the shape that the game gave it may have seams between its parts that can be hidden. */

@@ -38,6 +38,8 @@ export class Mirror {
   /** As of the last reading. There are no joints in a world that has never had any. */
   parameters: OwnParameters;
   joints: JointSnapshot | undefined;
+  /** Hears of each body and collider that is read anew, while it still has its marks. */
+  onEdit: ((entry: BodyEntry | ColliderEntry) => void) | undefined;
   readonly #name = Symbol();
   /** The level's colliders that may have seams within their shapes. */
   readonly #seamed = new Set<ColliderEntry>();
@@ -263,6 +265,7 @@ export class Mirror {
         // A body that was enabled unseen has had its colliders enabled by the step since.
         for (const collider of entry.colliders) if (!collider.enabled) edited.add(collider);
       }
+      if (marks !== 0) this.onEdit?.(entry);
       entry.marks = 0;
       entry.isParked = !entry.awake && this.proxies.has(entry.body);
     }
@@ -282,6 +285,7 @@ export class Mirror {
       scene.module.send(readTraits(space, entry));
       scene.call.setTraits(scene.address, index);
       if (entry.hasInnerSeams && entry.parent?.kind !== DYNAMIC) this.#seamed.add(entry);
+      this.onEdit?.(entry);
       entry.marks = 0;
     }
   }
@@ -297,6 +301,7 @@ export class Mirror {
       parent,
       party,
       enabled: false,
+      hooks: 0,
       reshaped: false,
       hasInnerSeams: false,
       marks: RESHAPED | EDITED,
