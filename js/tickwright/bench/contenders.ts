@@ -5,6 +5,7 @@ export const ON_RAPIER: Record<string, Stepping> = {
   step: "step",
   local: {},
   "local-no-events": { events: false },
+  recorded: "recorded",
   adaptive: { policy: "adaptive" },
   uniform: { policy: "uniform" },
 };

@@ -11,9 +11,11 @@ interface Table {
   readonly usual: readonly string[];
 }
 
+const UNRECORDED = CONTENDERS.filter((name) => name !== "recorded");
+
 const TABLES: Record<string, Table> = {
-  grid: { print: printGrid, usual: CONTENDERS },
-  town: { print: printTown, usual: CONTENDERS },
+  grid: { print: printGrid, usual: UNRECORDED },
+  town: { print: printTown, usual: UNRECORDED },
   heap: { print: printHeap, usual: ["step", "local", "jolt", "jolt-cast-4", "havok", "havok-4"] },
   city: { print: printCity, usual: Object.keys(ON_RAPIER) },
   tiles: { print: printTiles, usual: ["step", "local", "local-no-events"] },

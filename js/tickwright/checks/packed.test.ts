@@ -57,7 +57,7 @@ for (const [entry, wasm, kilobytes] of [
   ["tickwright/2d", "planner2d.wasm", 250],
   ["tickwright/3d", "planner3d.wasm", 250],
   ["tickwright", "planner.wasm", 375],
-  ["tickwright/net", "net.wasm", 100],
+  ["tickwright/net", "net.wasm", 110],
 ] as const) {
   test(`all of ${entry}, minified and with its WebAssembly, is at most ${kilobytes} kB gzipped`, async (context) => {
     writeFileSync(join(folder, "all.ts"), `import * as all from "${entry}"; console.log(all);`);

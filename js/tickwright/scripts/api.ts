@@ -4,7 +4,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import ts from "typescript";
 
-const ENTRIES = ["dist/index.d.ts", "dist/doctor/index.d.ts", "dist/online/index.d.ts"];
+const ENTRIES = [
+  "dist/index.d.ts",
+  "dist/doctor/index.d.ts",
+  "dist/online/index.d.ts",
+  "dist/recorder/index.d.ts",
+];
 const LISTING = "api.txt";
 
 const program = ts.createProgram(ENTRIES, { module: ts.ModuleKind.NodeNext, types: [], noLib: true });

@@ -41,6 +41,13 @@ interface Saved {
 /** What the kernel remembers of touches and sensors. */
 export type Memory = Uint32Array;
 
+/** Sees each tick that is counted, once the mirror has read the game's changes. */
+export interface Observer {
+  /** Gives the callbacks to run the tick with. */
+  beforeTick(callbacks: Callbacks): Callbacks;
+  afterTick(report: Report): void;
+}
+
 const cores = new WeakMap<object, Core>();
 
 /** Frees what a ticker holds in WebAssembly if the game drops it without calling `free`. */
@@ -61,6 +68,7 @@ export class Core {
   late: TickEvent[] = [];
   /** The queue and hooks of the tick that is being run. */
   callbacks: Callbacks = {};
+  observer: Observer | undefined;
   readonly #bodies: World["bodies"];
   readonly #saved = new WeakMap<Snapshot, Saved>();
   /** The latest tick that a rollback has left. */
@@ -137,6 +145,7 @@ export class Core {
     );
     this.mirror.parties.endTick();
     this.ticks++;
+    this.observer?.afterTick(report);
     return (this.lastReport =
       this.late.length > 0 ? { ...report, events: this.late.splice(0).concat(report.events) } : report);
   }
@@ -294,7 +303,10 @@ export class Core {
     const isPlain = settings.policy === "plain";
     mirror.read(this.callbacks, !isPlain);
     if (!isPlain && settings.smoothSeams && mirror.hideInnerSeams()) mirror.read(this.callbacks, true);
-    const host = new Host(mirror, this.callbacks);
+    const host = new Host(
+      mirror,
+      (number > 0 ? this.observer?.beforeTick(this.callbacks) : undefined) ?? this.callbacks,
+    );
     Impacts.forget(mirror.world);
     if (this.callbacks.hooks) this.#touchingBeforeHooks = module.list(call.touchingBodies(address)).words();
     mirror.watch.isPaused = true;

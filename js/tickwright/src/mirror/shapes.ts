@@ -5,7 +5,7 @@ import type { Rapier, Rotation, Shape, Vector } from "../rapier/types.js";
 import type { Numbers } from "../wasm/module.js";
 
 /** The fields of all of rapier.js's shapes. */
-interface Fields {
+export interface Fields {
   radius: number;
   halfHeight: number;
   borderRadius?: number;
@@ -24,6 +24,7 @@ interface Fields {
   heights: Float32Array;
   nrows?: number;
   scale: Vector;
+  flags?: number;
 }
 
 const KINDS = [
@@ -43,10 +44,15 @@ const KINDS = [
   "Cone",
 ] as const;
 
+export function kindOf(rapier: Rapier, shape: Shape): (typeof KINDS)[number] {
+  return rapier.ShapeType[shape.type]
+    .replace(/^Round/, "")
+    .replace(/^Convex.*/, "Hull") as (typeof KINDS)[number];
+}
+
 export function shapeParts(rapier: Rapier, space: Space, shape: Shape): (number | Numbers)[] {
   const fields = shape as unknown as Fields;
-  const name = rapier.ShapeType[shape.type].replace(/^Round/, "").replace(/^Convex.*/, "Hull");
-  const kind = KINDS.findIndex((known) => known === name);
+  const kind = KINDS.indexOf(kindOf(rapier, shape));
   return [
     kind,
     [fields.borderRadius ?? 0],

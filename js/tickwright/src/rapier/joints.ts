@@ -14,7 +14,7 @@ export interface JointSnapshot {
 }
 
 /** The bytes of a handle, of a limit and of a motor. The impulse that each of the latter has is at `IMPULSE`. */
-const [HANDLE, LIMIT, MOTOR] = [8, 12, 28];
+export const [HANDLE, LIMIT, MOTOR] = [8, 12, 28];
 const IMPULSE = { limit: 8, motor: 20 };
 
 export class Joints {
@@ -23,7 +23,7 @@ export class Joints {
   readonly #start: number;
   readonly #axes: number;
   /** Where each field is, from the start of a joint. */
-  readonly #at;
+  readonly at;
 
   /** Checks the layout on a world with two joints. */
   constructor(snapshots: PartialSnapshots) {
@@ -36,7 +36,7 @@ export class Joints {
     // After the spring come two flags and the user's data; then the impulses, a handle, a colour and the graph's links.
     const end = spring + 8 + 1 + 4 + 16;
     this.#axes = axes;
-    this.#at = {
+    this.at = {
       frames,
       limits,
       motors: limits + axes * LIMIT,
@@ -57,9 +57,9 @@ export class Joints {
     world.free();
     snapshots.check(() => {
       const joints = this.#locate(two);
-      const float = (at: number) => two.getFloat32(this.#startOf(joints, 1) + at, true);
+      const float = (at: number) => two.getFloat32(this.startOf(joints, 1) + at, true);
       const found = [joints.count, float(frames + rotation), float(limits + 4), float(spring + 4)];
-      const flags = [0, 1].map((place) => two.getUint8(this.#startOf(joints, place) + spring + 8));
+      const flags = [0, 1].map((place) => two.getUint8(this.startOf(joints, place) + spring + 8));
       return [...found, ...flags, this.toWakeUp(joints).length].join() === "2,7,2.5,1,1,0,2";
     });
   }
@@ -72,21 +72,21 @@ export class Joints {
   parts(joints: JointSnapshot): Parts {
     const words = [joints.count];
     for (let place = 0; place < joints.count; place++) {
-      const start = this.#startOf(joints, place);
+      const start = this.startOf(joints, place);
       const copy = (from: number, bytes: number) => {
         for (let at = 0; at < bytes; at += 4) words.push(joints.snapshot.getUint32(start + from + at, true));
       };
-      copy(0, this.#at.limits);
-      for (let axis = 0; axis < this.#axes; axis++) copy(this.#at.limits + axis * LIMIT, 8);
-      copy(this.#at.spring, 8);
-      words.push(joints.snapshot.getUint8(start + this.#at.spring + 8));
+      copy(0, this.at.limits);
+      for (let axis = 0; axis < this.#axes; axis++) copy(this.at.limits + axis * LIMIT, 8);
+      copy(this.at.spring, 8);
+      words.push(joints.snapshot.getUint8(start + this.at.spring + 8));
     }
     return [Uint32Array.from(words)];
   }
 
   /** The indices of the bodies that the next step will wake, since the game has edited their joints. */
   toWakeUp(joints: JointSnapshot): number[] {
-    const at = this.#startOf(joints, joints.count);
+    const at = this.startOf(joints, joints.count);
     const index = (_: unknown, place: number) => joints.snapshot.getUint32(at + 8 + place * HANDLE, true);
     return Array.from({ length: joints.snapshot.getUint32(at, true) }, index);
   }
@@ -102,9 +102,9 @@ export class Joints {
     for (const [, a, b] of copies)
       world.createImpulseJoint(rapier.JointData.rope(1, origin, origin), a, b, false);
     const joints = this.of(world);
-    const { frames, limits, motors, spring } = this.#at;
+    const { frames, limits, motors, spring } = this.at;
     copies.forEach(([original], place) => {
-      const [source, start] = [this.#startOf(from, original), this.#startOf(joints, place)];
+      const [source, start] = [this.startOf(from, original), this.startOf(joints, place)];
       bytesOf(joints.snapshot).set(
         bytesOf(from.snapshot).subarray(source + frames, source + spring + 9),
         start + frames,
@@ -122,7 +122,7 @@ export class Joints {
     const joints = this.of(world);
     let changed = false;
     for (const [place, ratio] of ratios) {
-      const at = this.#startOf(joints, place) + this.#at.spring + 4;
+      const at = this.startOf(joints, place) + this.at.spring + 4;
       changed ||= joints.snapshot.getFloat32(at, true) !== ratio;
       joints.snapshot.setFloat32(at, ratio, true);
     }
@@ -134,8 +134,8 @@ export class Joints {
     replaceJoints(this.#snapshots.rapier, world, world.impulseJoints.raw, raw);
   }
 
-  #startOf({ first }: JointSnapshot, place: number): number {
-    return first + place * this.#at.next;
+  startOf({ first }: JointSnapshot, place: number): number {
+    return first + place * this.at.next;
   }
 
   /** Before the joints come each body's node in their graph, an arena of their places, and the nodes. */
