@@ -5,7 +5,7 @@ use tickwright::tuning::Finding;
 use tickwright_scene::Scene;
 
 use crate::Failure;
-use crate::looks::Looks;
+use crate::looks::{Looks, Point};
 
 /// The numbers for one body: position (3), rotation (4), velocity (3), spin (3) and the flags below.
 pub const BODY_NUMBERS: usize = 14;
@@ -19,6 +19,8 @@ pub const JUMPED: u8 = 8;
 
 /// The page keeps every tick of a run, up to these limits.
 pub const MAX_TICKS: u64 = 20_000;
+/// No more are drawn.
+pub const MAX_JOINTS: usize = 2000;
 const MAX_BYTES: usize = 128 << 20;
 
 pub trait Run {
@@ -28,10 +30,22 @@ pub trait Run {
     /// How many bodies, and colliders with no body, are ever in the world.
     fn figures(&self) -> usize;
 
+    /// What that scene lacks, if it is a capture.
+    fn losses(&self) -> &[String];
+
+    /// The number of the last tick.
+    fn ticks(&self) -> u64;
+
+    /// Whether the bodies are put where they really were, and not simulated.
+    fn is_shown(&self) -> bool;
+
+    /// Makes the changes before the next tick, so that the page can time that without them.
+    fn prepare_tick(&mut self) -> Result<(), Failure>;
+
     fn tick(&mut self);
 
-    /// Adds the numbers of each figure.
-    fn state(&self, numbers: &mut Vec<f32>) -> TickData;
+    /// Adds the numbers of each figure. Ask once after each tick.
+    fn state(&mut self, numbers: &mut Vec<f32>) -> TickData;
 
     /// Ask once, before the first tick.
     fn looks(&mut self) -> Result<Looks, Failure>;
@@ -56,8 +70,19 @@ pub struct TickData {
     pub overlaps: Pairs,
     /// With their closing speeds, in metres a second.
     pub cuts: Pairs,
+    /// The tick's counted work, in plain steps.
+    pub cost: Option<f64>,
+    /// If they are not those of the tick before.
+    pub joints: Option<Vec<[JointEnd; 2]>>,
     /// For a recording, whether the run is still as it was recorded.
     pub verdict: Option<String>,
+}
+
+/// Where a joint holds a figure, in that figure's axes, or in the world's if it holds none.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct JointEnd {
+    pub body: Option<usize>,
+    pub anchor: Point,
 }
 
 /// Two figures, by their places, and what was measured between them.

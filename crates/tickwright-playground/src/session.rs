@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tickwright_scene::{BuiltIn, Scene};
+use tickwright::tuning::Setting;
+use tickwright_scene::{BuiltIn, Scene, with_setting};
 
 use crate::clock::Clock;
 use crate::run::Run;
@@ -28,7 +29,9 @@ enum Request {
     Looks,
     /// The state now.
     State,
-    /// Runs a tick, and gives the state after it.
+    /// Makes the script's or the game's changes before the next tick.
+    Prepare,
+    /// Runs that tick.
     Tick,
     Doctor,
     /// The whole scene, with its tweaks.
@@ -61,19 +64,19 @@ impl Session {
         let reply = match serde_json::from_slice(request)? {
             Request::Catalog => BuiltIn::all()
                 .iter()
-                .map(|one| json!({ "name": one.name(), "about": one.about(), "sound": one.is_sound() }))
+                .map(|one| json!({ "name": one.name(), "about": one.about(), "group": group(one) }))
                 .collect(),
             Request::AddFile { name } => json!(self.files.add(name, bytes)),
             Request::Open { name, tweaks } => self.open(&name, tweaks)?,
             Request::Looks => open?.looks()?.into_reply(numbers),
             Request::State => json!(open?.state(numbers)),
-            Request::Tick => {
-                let run = open?;
-                run.tick();
-                json!(run.state(numbers))
-            }
+            Request::Prepare => json!(open?.prepare_tick()?),
+            Request::Tick => json!(open?.tick()),
             Request::Doctor => json!(open?.doctor()?),
-            Request::Toml => open?.scene().to_toml().into(),
+            Request::Toml => {
+                let run = open?;
+                json!({ "text": scene_text(&**run), "losses": run.losses() })
+            }
             Request::Frame { seconds, hz, max_ticks } => json!(self.clock.advance(seconds, hz, max_ticks)?),
             Request::ResetClock => json!(self.clock.reset()),
         };
@@ -82,7 +85,8 @@ impl Session {
 
     fn open(&mut self, name: &str, tweaks: Tweaks) -> Result<Value, Failure> {
         let (source, warnings) = self.files.load(name)?;
-        let (planar, scripted) = (source.is_planar(), source.counts_ticks());
+        let (planar, scripted, recording) =
+            (source.is_planar(), source.counts_ticks(), source.recording_facts());
         let start = if planar { dim2::start } else { dim3::start };
         let run = self.open.insert(start(source, tweaks).map_err(|failure| format!("{name}: {failure}"))?);
         let mut bare = Scene::default();
@@ -91,10 +95,31 @@ impl Session {
             "planar": planar,
             "scripted": scripted,
             "bodies": run.figures(),
+            "first": run.ticks(),
             "last": run.last(),
-            "settings": EffectiveSettings::of(&bare.settings),
-            "settingsToml": bare.to_toml(),
+            "recording": recording,
+            "settings": EffectiveSettings::of(&bare.settings, run.is_shown()),
+            "settingsToml": settings_text(&bare)?,
             "warnings": warnings,
         }))
     }
+}
+
+fn group(scene: &BuiltIn) -> &'static str {
+    match (scene.is_sound(), scene.about().starts_with("busy")) {
+        (false, _) => "Symptoms",
+        (true, true) => "Busy scenes",
+        (true, false) => "Scenes",
+    }
+}
+
+/// It names even the default policy, since it may be pasted over another.
+fn settings_text(bare: &Scene) -> Result<String, Failure> {
+    Ok(with_setting(&bare.to_toml(), None, Setting::Policy(bare.settings.policy))?)
+}
+
+/// A capture starts with what it lacks, as comments.
+fn scene_text(run: &dyn Run) -> String {
+    let comments = run.losses().iter().map(|loss| format!("# {}\n", loss.replace(char::is_control, " ")));
+    comments.chain([run.scene().to_toml()]).collect()
 }

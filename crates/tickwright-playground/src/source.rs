@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 
+use serde_json::{Value, json};
 use tickwright::Recording;
 use tickwright_scene::{BuiltIn, Dimensions, Scene, load_bytes};
 
@@ -22,6 +23,16 @@ impl Source {
             Self::Scene(scene) => scene.settings.dimensions == Dimensions::Two,
             Self::Recording(recording) => recording.dimensions() == 2,
         }
+    }
+
+    /// What the page needs to know of a recording.
+    pub fn recording_facts(&self) -> Option<Value> {
+        let Self::Recording(recording) = self else { return None };
+        Some(json!({
+            "hasMotion": recording.has_motion(),
+            "keyframes": recording.keyframes().collect::<Vec<_>>(),
+            "loss": recording.loss(),
+        }))
     }
 
     /// Whether it has changes that are due at certain ticks.
@@ -49,7 +60,10 @@ impl Files {
         if bytes.starts_with(RECORDING) || ending == "twr" {
             let recording = Recording::recover(&bytes[..]).map_err(|error| format!("{name}: {error}"))?;
             let loss = recording.loss().map(|loss| format!("only a part of the recording is played: {loss}"));
-            let warnings = loss.into_iter().chain(recording.caveats()).collect();
+            let unfinished = recording
+                .is_unfinished()
+                .then(|| "one more tick began and never ended, as in a panic".into());
+            let warnings = loss.into_iter().chain(unfinished).chain(recording.caveats()).collect();
             return Ok((Source::Recording(recording), warnings));
         }
         if !["toml", "gltf", "glb"].contains(&&*ending) {

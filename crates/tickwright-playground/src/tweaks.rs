@@ -1,6 +1,7 @@
 //! The settings that the page's controls change.
 
 use serde::{Deserialize, Deserializer, Serialize, de};
+use tickwright::tuning::Setting;
 use tickwright::{Drawing, Error, Policy, Settings};
 use tickwright_scene::{BodyKind, Scene, SceneSettings};
 
@@ -9,22 +10,54 @@ use tickwright_scene::{BodyKind, Scene, SceneSettings};
 #[serde(deny_unknown_fields)]
 pub struct Tweaks {
     #[serde(default, deserialize_with = "policy")]
-    policy: Option<Policy>,
+    policy: Option<Choice>,
     hz: Option<f64>,
     tolerance: Option<f32>,
     iterations: Option<u32>,
     seconds: Option<f64>,
     drawing: Option<Drawing>,
+    /// A recording starts at its last keyframe that is not after this tick.
+    pub from: Option<u64>,
+    /// The other tweaks go over these.
+    #[serde(default)]
+    pub fixes: Vec<NamedFix>,
 }
 
-fn policy<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Policy>, D::Error> {
-    String::deserialize(from)?.parse().map(Some).map_err(de::Error::custom)
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    Policy(Policy),
+    /// How the bodies really moved, or the plain policy where a file does not hold that.
+    Recorded,
+}
+
+/// One of the doctor's fixes, as the page sends it back.
+#[derive(Clone, Deserialize)]
+pub struct NamedFix {
+    pub body: Option<String>,
+    #[serde(flatten)]
+    pub setting: Setting,
+}
+
+fn policy<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Choice>, D::Error> {
+    Ok(Some(match &*String::deserialize(from)? {
+        "recorded" => Choice::Recorded,
+        name => Choice::Policy(name.parse().map_err(de::Error::custom)?),
+    }))
 }
 
 impl Tweaks {
     /// The page sets a scene's own policy beside the plain one, so that is never plain itself.
     fn policy_for(&self, own: Policy) -> Policy {
-        self.policy.unwrap_or(if own == Policy::Plain { Policy::Local } else { own })
+        match self.policy {
+            Some(Choice::Policy(policy)) => policy,
+            Some(Choice::Recorded) => Policy::Plain,
+            None if own == Policy::Plain => Policy::Local,
+            None => own,
+        }
+    }
+
+    pub fn wants_recorded(&self) -> bool {
+        self.policy == Some(Choice::Recorded)
     }
 
     /// A ticker's settings, tweaked.
@@ -70,13 +103,13 @@ pub struct EffectiveSettings {
 }
 
 impl EffectiveSettings {
-    pub fn of(settings: &SceneSettings) -> Self {
+    pub fn of(settings: &SceneSettings, is_shown: bool) -> Self {
         // `Settings` exposes most of its values only through serde.
         let defaults = serde_json::json!(Settings::default());
         let default = |key: &str| defaults[key].as_f64().expect("the setting is a number");
         let solver = tickwright::dim3::rapier::prelude::IntegrationParameters::default();
         Self {
-            policy: settings.policy.to_string(),
+            policy: if is_shown { "recorded".into() } else { settings.policy.to_string() },
             hz: settings.hz,
             ticks: settings.length(),
             tolerance: settings.tolerance.map_or(default("tolerance"), f64::from),

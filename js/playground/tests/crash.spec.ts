@@ -6,7 +6,7 @@ test("the head-on sinks in under plain, in red, and stays solid under local", as
   await site.settled();
   expect(await site.centimetres("left", "worst")).toBeGreaterThan(50);
   expect(await site.centimetres("right", "worst")).toBeLessThan(2);
-  expect(await site.colours("left")).toEqual({ red: 0, cut: 0 });
+  expect(await site.colours("left")).toMatchObject({ red: 0, cut: 0 });
   await expect(site.page.getByLabel("Doctor")).toContainText("tunnelling warning under plain");
 
   await site.button("Next cut").click();

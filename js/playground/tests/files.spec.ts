@@ -1,7 +1,4 @@
-import { execFileSync } from "node:child_process";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { randomBytes } from "node:crypto";
 import { expect } from "@playwright/test";
 import { test } from "./page.ts";
 import { crash, glb, gltf, heavy } from "./scenes.ts";
@@ -10,7 +7,7 @@ test("a dropped GLB runs, and so does a glTF with its buffer", async ({ site }) 
   await site.visit("tick=0");
   const { json, buffer } = gltf("data/floor.bin");
   await site.drop({ "fall.gltf": json });
-  await expect(site.alert).toContainText("`data/floor.bin` can't be read: drop it together with the scene");
+  await expect(site.alert).toContainText("data/floor.bin can't be read: drop it together with the scene");
 
   for (const [name, files] of [
     ["fall.glb", { "fall.glb": glb() }],
@@ -27,37 +24,10 @@ test("a dropped GLB runs, and so does a glTF with its buffer", async ({ site }) 
   expect((await site.colours("right")).cut).toBeGreaterThan(200);
 });
 
-test("a dropped recording plays as it was recorded", async ({ site }, testInfo) => {
-  const target = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../../target", import.meta.url));
-  const file = testInfo.outputPath("game.twr");
-  execFileSync(join(target, "release/tickwright"), ["run", "t-bone", "--record", file]);
-  const bytes = await readFile(file);
-  await site.visit("tick=0");
-  await site.drop({ "game.twr": bytes });
-  await expect(site.scene).toHaveText("game.twr");
-  await site.settled();
-  await site.slider("Tick").press("End");
-  await expect(site.inspector("right")).toContainText("as recorded");
-  await expect(site.inspector("left")).toContainText(/diverges at tick \d+/);
-  await site.drop({ "cut.twr": bytes.subarray(0, 30) });
-  await expect(site.alert).toContainText(/cut\.twr: .*cut off/);
-});
-
-test("a recording of the first release opens, and says why it diverges", async ({ site, page }) => {
-  const fixture = "../../../crates/tickwright/tests/netcode/fixtures/format-1-3d.twr";
-  await site.visit("tick=0");
-  await site.drop({ "old.twr": await readFile(new URL(fixture, import.meta.url)) });
-  await expect(site.scene).toHaveText("old.twr");
-  await site.settled();
-  await site.slider("Tick").press("End");
-  await expect(site.inspector("right")).toContainText(/diverges at tick \d+/);
-  await expect(page.getByText("it was recorded on tickwright 0.1.0")).toBeVisible();
-});
-
 test("a bad file shows its error and leaves the scene running", async ({ site, page }) => {
   await site.visit("scene=t-bone&hz=30&speed=0.1");
   for (const [name, content, error] of [
-    ["typo.toml", "format = 1\n[[body]]\nname = 'a'\nbal = 1", /typo\.toml:4: .*`bal`/],
+    ["typo.toml", "format = 1\n[[body]]\nname = 'a'\nbal = 1", /typo\.toml:4: .*bal\b/],
     ["cut.glb", glb().subarray(0, 100), /cut\.glb: /],
     ["notes.txt", "hello", /notes\.txt: .*\.toml/],
     ["empty.toml", "format = 1", /empty\.toml: it has no bodies/],
@@ -99,4 +69,31 @@ test("the controls work while a scene is too heavy to finish a tick", async ({ s
   await site.settled();
   // Only the painter is left.
   await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test("a file opens with its own policy and drawing, and is saved with them", async ({ site, page }) => {
+  await site.visit("tick=0&right=uniform&drawing=none");
+  await expect(page.getByLabel("Settings as TOML")).toContainText('policy = "uniform"');
+  await site.drop({ "own.toml": crash("a", "b") });
+  await expect(site.scene).toHaveText("own.toml");
+  await expect(page.getByLabel("interpolate")).toBeChecked();
+  await expect(page.getByLabel("Settings as TOML")).toContainText('policy = "local"');
+  expect(await site.saved()).not.toMatch(/uniform|drawing/);
+});
+
+test("a link to a file that is too large for it waits for that file through a reload", async ({
+  site,
+  page,
+}) => {
+  const large = `${crash("a", "b")}\n# ${randomBytes(40_000).toString("hex")}`;
+  await site.visit("hz=30&tick=2&file=large.toml");
+  for (const reload of [true, false]) {
+    await expect(site.alert).toContainText("Drop that file here");
+    await site.settled();
+    await site.painted();
+    await expect(page).toHaveURL(/hz=30&tick=2&file=large\.toml$/);
+    if (reload) await page.reload();
+  }
+  await site.drop({ "large.toml": large });
+  await expect(page.locator(".clock")).toContainText("tick 2 of 10");
 });

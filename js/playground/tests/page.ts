@@ -1,5 +1,6 @@
 /** The built site in Chromium, and the ways in which a user reads and works it. */
 
+import { readFile } from "node:fs/promises";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { preview } from "vite";
 
@@ -55,6 +56,13 @@ export class Site {
     return Number(/^([\d.]+) cm$/.exec(await this.reading(side, name).innerText())?.[1]);
   }
 
+  /** The text of the file that Save scene gives. */
+  async saved(): Promise<string> {
+    const download = this.page.waitForEvent("download");
+    await this.button("Save scene").click();
+    return readFile(await (await download).path(), "utf8");
+  }
+
   async drop(files: Record<string, string | Uint8Array>): Promise<void> {
     const all = Object.entries(files).map(([name, content]) => ({ name, bytes: [...Buffer.from(content)] }));
     const dataTransfer = await this.page.evaluateHandle((all) => {
@@ -65,8 +73,8 @@ export class Site {
     await this.page.dispatchEvent("body", "drop", { dataTransfer });
   }
 
-  /** How many pixels in the middle of a side's picture are red, and how many have the colour of a cut. */
-  async colours(side: Side): Promise<{ red: number; cut: number }> {
+  /** How many pixels in the middle of a side's picture are red, and how many have the colour of a cut, a body or a joint. */
+  async colours(side: Side): Promise<Record<"red" | "cut" | "body" | "joint", number>> {
     await this.painted();
     const pane = await this.page.getByLabel(`The ${side} side`).boundingBox();
     if (!pane) throw new Error("the pane is not shown");
@@ -78,11 +86,13 @@ export class Site {
       const pen = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
       pen?.drawImage(picture, 0, 0);
       const pixels = pen?.getImageData(0, 0, picture.width, picture.height).data ?? new Uint8ClampedArray();
-      const count = { red: 0, cut: 0 };
+      const count = { red: 0, cut: 0, body: 0, joint: 0 };
       for (let at = 0; at < pixels.length; at += 4) {
         const [r = 0, g = 0, b = 0] = pixels.subarray(at, at + 3);
         count.red += Number(r > 150 && g < r / 2 && b < r / 2);
         count.cut += Number(g > 110 && r < g * 0.6 && b < g * 1.05);
+        count.body += Number(r > 115 && g > 115);
+        count.joint += Number(b > 200 && r > 170 && g < 150);
       }
       return count;
     }, shot.toString("base64"));

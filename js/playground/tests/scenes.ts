@@ -66,3 +66,24 @@ export function glb(): Buffer {
   ]);
   return Buffer.concat([Buffer.from("glTF"), word(2), word(12 + chunks.length), chunks]);
 }
+
+/** A crate in a room with four walls and a roof. */
+export function closedRoom(): string {
+  const sides = [0, 1, 2].flatMap((axis) =>
+    [-3, 3].map((away) => {
+      const [box, position] = [[6, 6, 6].with(axis, 0.2), [0, 0, 0].with(axis, away)];
+      return `{ name = "side${axis}${away}", kind = "fixed", box = [${box.join()}], position = [${position.join()}] }`;
+    }),
+  );
+  return `format = 1\nsettings = { ticks = 60 }\nbody = [${sides.join()}, { name = "crate", box = [1, 1, 1] }]`;
+}
+
+/** Two boxes that slide off a ramp, and fall for ever. */
+export function ramp(): string {
+  return `format = 1
+body = [
+  { name = "ramp", kind = "fixed", box = [6, 0.2, 6], rotation = [0, 0, 0.3, 1], friction = 0 },
+  { name = "a", box = [1, 1, 1], position = [0, 1, -1.5], friction = 0 },
+  { name = "b", box = [1, 1, 1], position = [0, 1, 1.5], friction = 0.1 },
+]`;
+}

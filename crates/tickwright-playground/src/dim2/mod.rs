@@ -6,6 +6,6 @@ mod runner;
 mod space;
 
 use tickwright::dim2 as library;
-use tickwright_scene::dim2::{Stage, capture_named};
+use tickwright_scene::dim2::Stage;
 
 pub use runner::start;

@@ -6,6 +6,6 @@ mod runner;
 mod space;
 
 use tickwright::dim3 as library;
-use tickwright_scene::dim3::{Stage, capture_named};
+use tickwright_scene::dim3::Stage;
 
 pub use runner::start;

@@ -3,7 +3,7 @@
 use tickwright::tuning::Finding;
 use tickwright_scene::Scene;
 
-use super::super::library::Report;
+use super::super::Stage;
 use super::super::library::rapier::prelude::{
     ColliderHandle, PhysicsWorld, Pose, RigidBody, RigidBodyHandle,
 };
@@ -41,14 +41,30 @@ impl Owner {
 /// A world, what changes it before each tick, and a place for each figure that is ever in it.
 pub(super) trait Play {
     fn scene(&self) -> &Scene;
-    fn world(&self) -> &PhysicsWorld;
-    fn report(&self) -> &Report;
+
+    /// What that scene lacks, if it is a capture.
+    fn losses(&self) -> &[String] {
+        &[]
+    }
+
+    fn stage(&mut self) -> &mut Stage;
+    fn seen(&self) -> &Stage;
+
+    /// Whether the bodies are put where they really were, and not simulated.
+    fn is_shown(&self) -> bool {
+        false
+    }
+
     fn figures(&self) -> usize;
     fn owner(&self, place: usize) -> Option<Owner>;
     fn place(&self, owner: Owner) -> Option<usize>;
-    fn prepare_tick(&mut self);
-    fn tick(&mut self);
-    fn verdict(&self) -> Option<String>;
+    fn prepare_tick(&mut self) -> Result<(), Failure>;
+
+    /// Ask after each tick.
+    fn verdict(&mut self) -> Option<String> {
+        None
+    }
+
     fn looks(&mut self) -> Result<Looks, Failure>;
     fn doctor(&self) -> Result<Vec<Finding>, Failure>;
 }

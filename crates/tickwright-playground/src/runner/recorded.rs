@@ -1,60 +1,83 @@
-//! A recording, played with the changes that its game made.
+//! A recording, played with the changes that its game made, or shown as it happened.
 
 use std::mem;
 
-use tickwright::tuning::{Doctor, Finding};
-use tickwright::{Recording, Settings};
-use tickwright_scene::Scene;
+use tickwright::Recording;
+use tickwright::tuning::{Doctor, Finding, Fix};
+use tickwright_scene::{Divergence, Loaded, Playback, Scene};
 
-use super::super::library::rapier::prelude::PhysicsWorld;
-use super::super::library::{Divergence, Replay, Report, Ticker};
-use super::super::{Stage, capture_named};
+use super::super::Stage;
+use super::super::library::apply_fix;
 use super::play::{Owner, Play};
 use super::recorded_figures::RecordedFigures;
 use crate::Failure;
 use crate::looks::Looks;
 use crate::run::MAX_TICKS;
-use crate::tweaks::Tweaks;
+use crate::tweaks::{NamedFix, Tweaks};
 
 pub(super) struct Recorded {
     recording: Recording,
     tweaks: Tweaks,
+    playback: Playback,
     /// The start, as a scene.
-    scene: Scene,
-    replay: Replay,
-    world: PhysicsWorld,
-    ticker: Ticker,
+    start: Loaded,
+    stage: Stage,
+    /// The fixes whose bodies have not been in the world yet.
+    pending: Vec<NamedFix>,
     all_figures: RecordedFigures,
     divergence: Option<Divergence>,
 }
 
 impl Recorded {
     pub fn new(recording: Recording, tweaks: Tweaks) -> Result<Self, Failure> {
-        let (replay, mut world, mut ticker) = Replay::start(&recording)?;
-        let mut scene = capture_named(&mut world, &ticker, |body| replay.name(body).map(str::to_owned)).scene;
-        scene.settings.ticks = Some(recording.ticks());
-        tweaks.apply(&mut scene);
-        ticker.set_settings(tweaks.over(ticker.settings())?);
-        let all_figures = RecordedFigures::of(&recording, scene.settings.length().min(MAX_TICKS))?;
-        Ok(Self { recording, tweaks, scene, replay, world, ticker, all_figures, divergence: None })
+        let is_shown = tweaks.wants_recorded() && recording.has_motion();
+        let playback = Playback { near: tweaks.from.unwrap_or(0), policy: None, is_shown };
+        let mut stage = Stage::playing(&recording, playback)?;
+        let mut pending = tweaks.fixes.clone();
+        tune(&mut stage, &tweaks, &mut pending)?;
+        let mut start = stage.capture();
+        start.scene.settings.ticks = Some(recording.ticks() - stage.ticker.ticks());
+        tweaks.apply(&mut start.scene);
+        let all_figures =
+            RecordedFigures::of(&recording, playback.near, start.scene.settings.length().min(MAX_TICKS))?;
+        Ok(Self { recording, tweaks, playback, start, stage, pending, all_figures, divergence: None })
     }
+}
 
-    fn settings(&self) -> Settings {
-        self.tweaks.over(self.ticker.settings()).expect("the tweaks were checked at the start")
+/// Makes the pending fixes that can be made, and puts the tweaks over the game's own settings.
+fn tune(stage: &mut Stage, tweaks: &Tweaks, pending: &mut Vec<NamedFix>) -> Result<(), Failure> {
+    for fix in mem::take(pending) {
+        let body = fix.body.as_deref().and_then(|name| stage.handle(name));
+        if fix.body.is_some() && body.is_none() {
+            pending.push(fix);
+        } else {
+            let fix = Fix::new(fix.body, fix.setting, body.map(|body| body.into_raw_parts()));
+            apply_fix(&fix, &mut stage.world, &mut stage.ticker)?;
+        }
     }
+    stage.ticker.set_settings(tweaks.over(stage.ticker.settings())?);
+    Ok(())
 }
 
 impl Play for Recorded {
     fn scene(&self) -> &Scene {
-        &self.scene
+        &self.start.scene
     }
 
-    fn world(&self) -> &PhysicsWorld {
-        &self.world
+    fn losses(&self) -> &[String] {
+        &self.start.warnings
     }
 
-    fn report(&self) -> &Report {
-        self.ticker.last_report()
+    fn stage(&mut self) -> &mut Stage {
+        &mut self.stage
+    }
+
+    fn seen(&self) -> &Stage {
+        &self.stage
+    }
+
+    fn is_shown(&self) -> bool {
+        self.playback.is_shown
     }
 
     fn figures(&self) -> usize {
@@ -69,23 +92,23 @@ impl Play for Recorded {
         self.all_figures.places.get(&owner).copied()
     }
 
-    fn prepare_tick(&mut self) {
-        self.replay.prepare(&mut self.world, &mut self.ticker);
-        // The game may have changed its settings.
-        self.ticker.set_settings(self.settings());
+    fn prepare_tick(&mut self) -> Result<(), Failure> {
+        self.stage.prepare_tick();
+        tune(&mut self.stage, &self.tweaks, &mut self.pending)
     }
 
-    fn tick(&mut self) {
-        self.ticker.tick(&mut self.world);
-        if self.divergence.is_none() && self.ticker.ticks() <= self.recording.ticks() {
-            self.divergence = self.replay.check(&self.world.bodies).err();
-        }
-    }
-
-    fn verdict(&self) -> Option<String> {
+    fn verdict(&mut self) -> Option<String> {
+        self.divergence = self.divergence.take().or_else(|| self.stage.divergence());
         Some(match &self.divergence {
-            Some(divergence) => divergence.to_string(),
-            None if self.ticker.ticks() > self.recording.ticks() => "past the end of the recording".into(),
+            Some(Divergence { tick, body: Some(body), .. }) => {
+                format!("diverges at tick {tick}, first in `{body}`")
+            }
+            Some(Divergence { tick, .. }) => format!("diverges at tick {tick}"),
+            None if self.stage.ticker.ticks() > self.recording.ticks() => {
+                "past the end of the recording".into()
+            }
+            None if self.playback.is_shown => "as it happened".into(),
+            None if self.recording.loss().is_some() => "as recorded, in the part that was recovered".into(),
             None => "as recorded".into(),
         })
     }
@@ -95,8 +118,11 @@ impl Play for Recorded {
     }
 
     fn doctor(&self) -> Result<Vec<Finding>, Failure> {
-        let mut stage = Stage::replay(&self.recording)?;
-        stage.ticker.set_settings(self.tweaks.over(stage.ticker.settings())?);
-        Ok(stage.trial().doctor(&Doctor::default())?)
+        let mut stage = Stage::playing(&self.recording, self.playback)?;
+        tune(&mut stage, &self.tweaks, &mut self.tweaks.fixes.clone())?;
+        let settings = &self.start.scene.settings;
+        // What went wrong is likely at the end.
+        let seconds = (settings.length().min(MAX_TICKS) as f64 / settings.hz).min(3600.0);
+        Ok(stage.trial().doctor(&Doctor::default().seconds(seconds))?)
     }
 }

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use tickwright::{Drawing, Recording};
+use tickwright_scene::Playback;
 
+use super::super::Stage;
+use super::super::library::Ticker;
 use super::super::library::rapier::prelude::RigidBodyHandle;
-use super::super::library::{Replay, Ticker};
 use super::figures;
 use super::play::Owner;
 use crate::Failure;
@@ -19,32 +21,32 @@ pub(super) struct RecordedFigures {
 }
 
 impl RecordedFigures {
-    /// Makes the recorded changes with no ticks between them, which gives the same handles.
-    pub fn of(recording: &Recording, ticks: u64) -> Result<Self, Failure> {
-        let (mut replay, mut world, mut ticker) = Replay::start(recording)?;
+    /// Makes the recorded changes with no steps between them, which gives the same handles.
+    pub fn of(recording: &Recording, near: u64, ticks: u64) -> Result<Self, Failure> {
+        let mut stage = Stage::playing(recording, Playback { near, policy: None, is_shown: true })?;
+        let last = (stage.ticker.ticks() + ticks).min(recording.ticks());
         let mut all_figures = Self::default();
         loop {
+            let Stage { world, ticker, .. } = &stage;
             for (handle, collider) in world.colliders.iter() {
                 let owner = Owner::new(collider.parent(), handle);
-                if all_figures.places.contains_key(&owner) || owner.pose(&world).is_none() {
+                if all_figures.places.contains_key(&owner) || owner.pose(world).is_none() {
                     continue;
                 }
                 let (name, drawing) = match owner {
-                    Owner::Body(body) => (
-                        replay
-                            .name(body)
-                            .map_or_else(|| format!("body{}", body.into_raw_parts().0), str::to_owned),
-                        drawing(&ticker, body),
-                    ),
+                    Owner::Body(body) => {
+                        (stage.name(body).unwrap_or_default().to_owned(), drawing(ticker, body))
+                    }
                     Owner::Loose(_) => (format!("collider{}", handle.into_raw_parts().0), Drawing::default()),
                 };
-                figures::add(&mut all_figures.looks, &world, owner, name, drawing);
+                figures::add(&mut all_figures.looks, world, owner, name, drawing);
                 all_figures.places.insert(owner, all_figures.owners.len());
                 all_figures.owners.push(owner);
             }
-            if replay.tick() >= ticks || !replay.prepare(&mut world, &mut ticker) {
+            if ticker.ticks() >= last {
                 return Ok(all_figures);
             }
+            stage.tick();
         }
     }
 }

@@ -3,16 +3,14 @@
 use std::collections::HashMap;
 
 use tickwright::tuning::{Doctor, Finding};
-use tickwright_scene::{Scene, Trial};
+use tickwright_scene::{Scene, Trial, with_setting};
 
 use super::super::Stage;
-use super::super::library::Report;
-use super::super::library::rapier::prelude::PhysicsWorld;
 use super::figures;
 use super::play::{Owner, Play};
 use crate::Failure;
 use crate::looks::Looks;
-use crate::tweaks::Tweaks;
+use crate::tweaks::{NamedFix, Tweaks};
 
 pub(super) struct Scripted {
     scene: Scene,
@@ -22,6 +20,10 @@ pub(super) struct Scripted {
 
 impl Scripted {
     pub fn new(mut scene: Scene, tweaks: &Tweaks) -> Result<Self, Failure> {
+        if !tweaks.fixes.is_empty() {
+            let mended = |text: String, fix: &NamedFix| with_setting(&text, fix.body.as_deref(), fix.setting);
+            scene = Scene::from_toml(&tweaks.fixes.iter().try_fold(scene.to_toml(), mended)?)?;
+        }
         tweaks.apply(&mut scene);
         let places = scene.bodies.iter().map(|body| body.name.clone()).zip(0..).collect();
         Ok(Self { stage: Stage::new(&scene)?, scene, places })
@@ -33,12 +35,12 @@ impl Play for Scripted {
         &self.scene
     }
 
-    fn world(&self) -> &PhysicsWorld {
-        &self.stage.world
+    fn stage(&mut self) -> &mut Stage {
+        &mut self.stage
     }
 
-    fn report(&self) -> &Report {
-        self.stage.ticker.last_report()
+    fn seen(&self) -> &Stage {
+        &self.stage
     }
 
     fn figures(&self) -> usize {
@@ -54,16 +56,9 @@ impl Play for Scripted {
         self.places.get(self.stage.name(body)?).copied()
     }
 
-    fn prepare_tick(&mut self) {
+    fn prepare_tick(&mut self) -> Result<(), Failure> {
         self.stage.prepare_tick();
-    }
-
-    fn tick(&mut self) {
-        self.stage.tick();
-    }
-
-    fn verdict(&self) -> Option<String> {
-        None
+        Ok(())
     }
 
     fn looks(&mut self) -> Result<Looks, Failure> {

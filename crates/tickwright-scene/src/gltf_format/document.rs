@@ -167,7 +167,7 @@ impl Document {
         let has_both = document.uses(&["KHR_implicit_shapes", "OMI_physics_shape"]).is_some();
         if let Some(other) = document.uses(&OTHER_PHYSICS).filter(|_| !has_both) {
             return Err(Error::new(format!(
-                "the physics is stored as {other}: export it with KHR_physics_rigid_bodies, or from Godot 4.3 or later"
+                "the physics is stored as {other}: export it with KHR_physics_rigid_bodies, or from a current Godot"
             )));
         }
         Ok((document, binary))

@@ -1,7 +1,7 @@
 /** Work that runs in a worker of its own, so that it can't hold up the page and can be stopped at any time. */
 
 import type { Look } from "./look.ts";
-import type { Figure, Finding, Opened, TickFacts, Tweaks } from "./protocol.ts";
+import type { Figure, Finding, Opened, SceneText, TickFacts, Tweaks } from "./protocol.ts";
 
 export interface SceneFile {
   name: string;
@@ -12,6 +12,8 @@ export interface SceneFile {
 export interface Source {
   name: string;
   files: SceneFile[];
+  /** Whether the user has asked for what is left of a damaged recording. */
+  recover?: boolean;
 }
 
 export interface Job {
@@ -30,7 +32,7 @@ export interface Cast {
 export interface Tick extends TickFacts {
   /** See `BODY`. */
   numbers: Float32Array<ArrayBuffer>;
-  /** The time that it took to run and to measure. */
+  /** The time that it took to run. */
   milliseconds: number;
 }
 
@@ -38,7 +40,7 @@ export type News =
   | { kind: "opened"; opened: Opened; cast: Cast | undefined; start: Tick }
   | { kind: "ticks"; ticks: Tick[] }
   | { kind: "examined"; findings: Finding[] }
-  | { kind: "written"; toml: string }
+  | { kind: "written"; toml: SceneText }
   | { kind: "failed"; cause: string };
 
 /** Starts a job, and gives the function that stops it. */

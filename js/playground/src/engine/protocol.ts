@@ -6,8 +6,18 @@ export type Drawing = (typeof DRAWINGS)[number];
 export interface BuiltIn {
   name: string;
   about: string;
-  /** False for a scene that shows a symptom. */
-  sound: boolean;
+  /** Its heading in the menu. */
+  group: string;
+}
+
+/** In place of a policy: how the bodies really moved, or `plain` where a file does not hold that. */
+export const RECORDED = "recorded";
+
+/** A setting of a body's, or of the world's, as a scene file spells it. */
+export interface Fix {
+  body: string | null;
+  key: string;
+  value: string | number | boolean;
 }
 
 /** What is left out stays as the scene has it. */
@@ -18,14 +28,25 @@ export interface Tweaks {
   iterations?: number;
   seconds?: number;
   drawing?: Drawing;
+  /** A recording starts at its last keyframe that is not after this tick. */
+  from?: number;
+  fixes?: Fix[];
 }
 
 export interface Opened {
   planar: boolean;
   scripted: boolean;
   bodies: number;
+  /** The number of the tick that it starts after. The page counts ticks from there. */
+  first: number;
   /** The last tick to run: the page keeps no more than it has room for. */
   last: number;
+  recording: {
+    hasMotion: boolean;
+    keyframes: number[];
+    /** Why only a part of the file could be read. */
+    loss: string | null;
+  } | null;
   settings: {
     policy: string;
     hz: number;
@@ -73,6 +94,12 @@ export interface Pairs {
   worst: Pair[];
 }
 
+/** Where a joint holds a body, in that body's axes, or in the world's if it holds none. */
+export interface JointEnd {
+  body: number | null;
+  anchor: number[];
+}
+
 export interface TickFacts {
   steps: number;
   capped: boolean;
@@ -82,6 +109,10 @@ export interface TickFacts {
   overlaps: Pairs;
   /** With their closing speeds, in metres a second. */
   cuts: Pairs;
+  /** The tick's counted work, in plain steps. */
+  cost: number | null;
+  /** If they are not those of the tick before. */
+  joints: [JointEnd, JointEnd][] | null;
   /** For a recording, whether the run is still as it was recorded. */
   verdict: string | null;
 }
@@ -97,7 +128,13 @@ export interface Finding {
   message: string;
   fix: string;
   /** What the fix did on a copy of the world, if it was proved. */
-  proof: { before: number; after: number; unit: string; cost: number } | null;
+  proof: { fixes: Fix[]; before: number; after: number; unit: string; cost: number } | null;
+}
+
+export interface SceneText {
+  text: string;
+  /** What it lacks, if it is a capture of a recording. */
+  losses: string[];
 }
 
 export interface Due {
@@ -112,9 +149,10 @@ export interface Requests {
   open: { with: { name: string; tweaks: Tweaks }; reply: Opened };
   looks: { with: object; reply: { figures: Figure[]; looks: RawPiece[][] } };
   state: { with: object; reply: TickFacts };
-  tick: { with: object; reply: TickFacts };
+  prepare: { with: object; reply: null };
+  tick: { with: object; reply: null };
   doctor: { with: object; reply: Finding[] };
-  toml: { with: object; reply: string };
+  toml: { with: object; reply: SceneText };
   frame: { with: { seconds: number; hz: number; maxTicks: number }; reply: Due };
   resetClock: { with: object; reply: null };
 }

@@ -4,6 +4,7 @@ import { causeOf } from "../cause.ts";
 import { Engine } from "./engine.ts";
 import type { Cast, Job, News, Tick } from "./job.ts";
 import { buffersOf, makeLooks } from "./look.ts";
+import { RECORDED } from "./protocol.ts";
 
 const BATCH_MILLISECONDS = 40;
 
@@ -16,20 +17,26 @@ function describe(engine: Engine): Cast {
   return { figures, looks: makeLooks(looks, engine.numbers()) };
 }
 
-function measure(engine: Engine, ask: "state" | "tick"): Tick {
+function measure(engine: Engine, milliseconds = 0): Tick {
+  return { ...engine.ask("state", {}), numbers: engine.numbers(), milliseconds };
+}
+
+function tick(engine: Engine): Tick {
+  engine.ask("prepare", {});
   const start = performance.now();
-  return { ...engine.ask(ask, {}), numbers: engine.numbers(), milliseconds: performance.now() - start };
+  engine.ask("tick", {});
+  return measure(engine, performance.now() - start);
 }
 
 function run(engine: Engine, last: number): void {
   for (let done = 0; done < last;) {
     const ticks: Tick[] = [];
     const until = performance.now() + BATCH_MILLISECONDS;
-    do ticks.push(measure(engine, "tick"));
+    do ticks.push(tick(engine));
     while (++done < last && performance.now() < until);
     tell(
       { kind: "ticks", ticks },
-      ticks.map((tick) => tick.numbers.buffer),
+      ticks.map(({ numbers }) => numbers.buffer),
     );
   }
 }
@@ -43,9 +50,9 @@ async function work({ module, source, tweaks, task }: Job): Promise<void> {
     return;
   }
   const cast = task === "describe and run" ? describe(engine) : undefined;
-  tell({ kind: "opened", opened, cast, start: measure(engine, "state") }, buffersOf(cast?.looks ?? []));
+  tell({ kind: "opened", opened, cast, start: measure(engine) }, buffersOf(cast?.looks ?? []));
   run(engine, opened.last);
-  tell({ kind: "examined", findings: engine.ask("doctor", {}) });
+  tell({ kind: "examined", findings: opened.settings.policy === RECORDED ? [] : engine.ask("doctor", {}) });
 }
 
 onmessage = (event: MessageEvent<Job>) => {

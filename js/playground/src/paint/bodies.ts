@@ -6,16 +6,20 @@ import { flagsOf, type Moment, poseAt } from "../view/poses.ts";
 import { groundOf } from "./ground.ts";
 import { PALETTE } from "./palette.ts";
 
-export type Materials = Record<"moving" | "level" | "sensor", Material>;
+export type Materials = Record<"moving" | "hidden" | "level" | "sensor", Material>;
 
 /** Bodies of one look and one kind, which take one draw call. */
 interface Flock {
   mesh: InstancedMesh;
+  /** The same bodies, where the level is before them. */
+  hidden: InstancedMesh | undefined;
   members: { body: number; colour: Color }[];
 }
 
 /** Shadows double the draw calls, so a scene of more looks than this has none. */
 const MAX_SHADOWS = 300;
+/** The level's is zero. */
+const ORDER = { hidden: 1, moving: 2 };
 const [CUT, OVERLAP] = [new Color(PALETTE.cut), new Color(PALETTE.overlap)];
 
 function geometryOf({ positions, normals, marks }: Look): BufferGeometry {
@@ -23,6 +27,20 @@ function geometryOf({ positions, normals, marks }: Look): BufferGeometry {
     .setAttribute("position", new BufferAttribute(positions, 3))
     .setAttribute("normal", new BufferAttribute(normals, 3))
     .setAttribute("marks", new BufferAttribute(marks, 4, true));
+}
+
+/** It is drawn after the level and before any body, so it shows only what the level hides. */
+function seenThrough(mesh: InstancedMesh, material: Material): InstancedMesh {
+  const hidden = new InstancedMesh(mesh.geometry, material, mesh.count);
+  mesh.setColorAt(0, CUT);
+  mesh.renderOrder = ORDER.moving;
+  const { instanceMatrix, instanceColor } = mesh;
+  return Object.assign(hidden, {
+    instanceMatrix,
+    instanceColor,
+    frustumCulled: false,
+    renderOrder: ORDER.hidden,
+  });
 }
 
 /** One side's bodies. */
@@ -63,8 +81,9 @@ export class Bodies extends Group {
       mesh.frustumCulled = false;
       mesh.castShadow = kind === "moving" && alike.size <= MAX_SHADOWS;
       mesh.receiveShadow = kind === "level";
-      this.flocks.push({ mesh, members });
-      this.add(mesh);
+      const hidden = kind === "moving" ? seenThrough(mesh, materials.hidden) : undefined;
+      this.flocks.push({ mesh, hidden, members });
+      this.add(mesh, ...(hidden ? [hidden] : []));
     }
   }
 
@@ -79,7 +98,7 @@ export class Bodies extends Group {
   /** Shows the bodies where they were placed. `reddened` are those whose overlap can't be seen itself. */
   paint(tick: Tick, reddened: Set<number>): void {
     const shade = new Color();
-    for (const { mesh, members } of this.flocks) {
+    for (const { mesh, hidden, members } of this.flocks) {
       mesh.count = 0;
       for (const { body, colour } of members) {
         const [pose, flags] = [this.poses[body], flagsOf(tick, body)];
@@ -91,13 +110,15 @@ export class Bodies extends Group {
         mesh.setColorAt(mesh.count++, shade);
       }
       mesh.visible = mesh.count > 0;
+      if (hidden) Object.assign(hidden, { count: mesh.count, visible: mesh.visible });
       mesh.instanceMatrix.needsUpdate = true;
       if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
     }
   }
 
   release(): void {
-    for (const { mesh } of this.flocks) {
+    for (const { mesh, hidden } of this.flocks) {
+      hidden?.dispose();
       mesh.geometry.dispose();
       mesh.dispose();
     }

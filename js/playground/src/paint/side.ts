@@ -1,7 +1,10 @@
 import {
   Color,
+  CustomBlending,
   DirectionalLight,
   Fog,
+  FrontSide,
+  GreaterDepth,
   HemisphereLight,
   Mesh,
   PlaneGeometry,
@@ -13,6 +16,7 @@ import type { Drawing } from "../engine/protocol.ts";
 import type { Moment } from "../view/poses.ts";
 import { Bodies, type Materials } from "./bodies.ts";
 
+import { Joints } from "./joints.ts";
 import { outlined } from "./materials.ts";
 import { Overlap } from "./overlap.ts";
 import { PALETTE } from "./palette.ts";
@@ -26,6 +30,7 @@ export class Side {
   private readonly fog = new Fog(PALETTE.sky);
   private readonly sun = new DirectionalLight("#fff6ea", 1.9);
   private readonly overlap = new Overlap();
+  private readonly joints = new Joints();
   /** Shows motion where the scene has no ground to show it against. */
   private readonly grid = new Mesh(
     new PlaneGeometry(GRID_CELLS, GRID_CELLS).rotateX(-Math.PI / 2),
@@ -34,6 +39,14 @@ export class Side {
   private readonly spacing = { value: 1 };
   private readonly materials: Materials = {
     moving: outlined(0.45, {}),
+    // It blends without counting as transparent, which would have it drawn after the bodies.
+    hidden: outlined(0.45, {
+      opacity: 0.6,
+      blending: CustomBlending,
+      depthFunc: GreaterDepth,
+      depthWrite: false,
+      side: FrontSide,
+    }),
     level: outlined(1.7, {}, this.spacing),
     sensor: outlined(1, { transparent: true, opacity: 0.08, depthWrite: false }),
   };
@@ -52,6 +65,7 @@ export class Side {
       this.sun,
       this.sun.target,
       this.overlap,
+      this.joints,
       this.grid,
     );
   }
@@ -64,6 +78,7 @@ export class Side {
       this.scene.add(this.bodies);
     }
     this.bodies.place(moment, drawing);
+    this.joints.show(moment.now.joints ?? [], cast, this.bodies.poses);
     this.bodies.paint(
       moment.now,
       this.overlap.show(moment.now.overlaps.worst, cast, this.bodies.poses, distance),

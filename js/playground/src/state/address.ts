@@ -8,6 +8,8 @@ export interface Address {
   scene?: string;
   /** The names of dropped files, the scene's first, and their packed bytes unless they were too large. */
   files: { name: string; packed: string | undefined }[];
+  /** See `Source.recover`. */
+  recover?: boolean;
   options: Options;
   /** The tick to pause at. */
   tick?: number;
@@ -33,6 +35,7 @@ export function readAddress(fragment: string): { address: Address; faults: strin
       if (key === "scene") address.scene = text;
       else if (key === "file") address.files.push({ name: text, packed: undefined });
       else if (key === "data" && file) file.packed = text;
+      else if (key === "recover") address.recover = true;
       else if (key === "tick") address.tick = number(0, 1e9, true)(text);
       else if (key === "follow") address.follow.push(text);
       else if (key === "view") address.view = view(text);
@@ -46,13 +49,15 @@ export function readAddress(fragment: string): { address: Address; faults: strin
   return { address, faults };
 }
 
-export function writeAddress({ scene, files, options, tick, follow, view }: Address): string {
+export function writeAddress({ scene, files, recover, options, tick, follow, view }: Address): string {
   const keys = new URLSearchParams();
-  const put = (key: string, value: string | number | undefined) => {
-    if (value !== undefined) keys.append(key, String(value));
+  const put = (key: string, value: string | number | object | undefined) => {
+    if (value !== undefined)
+      keys.append(key, typeof value === "object" ? JSON.stringify(value) : String(value));
   };
   put("scene", scene);
   for (const key of Object.keys(READERS) as (keyof Options)[]) put(key, options[key]);
+  put("recover", recover ? 1 : undefined);
   put("tick", tick);
   for (const name of follow) put("follow", name);
   put("view", view?.map((value) => Number(value.toFixed(3))).join());

@@ -1,8 +1,19 @@
 import { computed } from "@preact/signals";
 import { type Cast, type Job, type Source, startJob } from "../engine/job.ts";
-import type { Opened } from "../engine/protocol.ts";
-import type { Options } from "./options.ts";
+import { type Fix, type Opened, RECORDED } from "../engine/protocol.ts";
+import { type Options, sharedTweaks } from "./options.ts";
 import { Run } from "./run.ts";
+
+/** A recording that is cut off or damaged, and of which some ticks are left. */
+export class Damaged extends Error {
+  constructor(
+    readonly source: Source,
+    loss: string,
+    readonly ticks: number,
+  ) {
+    super(`${source.name}: ${loss}`);
+  }
+}
 
 /** One scene, running under two policies. */
 export class Comparison {
@@ -32,13 +43,14 @@ export class Comparison {
     known: Cast | undefined,
     stop: AbortSignal,
   ): Promise<Comparison> {
-    const { hz, tolerance, iterations, seconds } = options;
-    const side = (policy: string | undefined, task: Job["task"]) =>
-      startRun({ module, source, task, tweaks: { policy, hz, tolerance, iterations, seconds } }, stop);
+    const side = (policy: string | undefined, fixes: Fix[] | undefined, task: Job["task"]) =>
+      startRun({ module, source, task, tweaks: { ...sharedTweaks(options), policy, fixes } }, stop);
     const [left, right] = await Promise.all([
-      side(options.left ?? "plain", "run"),
-      side(options.right, known ? "run" : "describe and run"),
+      side(options.left ?? RECORDED, undefined, "run"),
+      side(options.right, options.fixes, known ? "run" : "describe and run"),
     ]);
+    const { recording, settings } = right.run.opened;
+    if (recording?.loss && !source.recover) throw new Damaged(source, recording.loss, settings.ticks);
     const cast = known ?? right.cast;
     if (!cast?.figures.length) throw new Error(`${source.name}: it has no bodies to show`);
     return new Comparison(source, options, cast, [left.run, right.run]);

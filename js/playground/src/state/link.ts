@@ -16,7 +16,7 @@ export class Link {
   /** Whether the scene is too large for the address, which then holds only its name and the settings. */
   readonly lacksScene = computed(() => this.packed.value !== undefined && !this.packed.value.texts);
   /** The file that a link named but could not hold, and the rest of that link. */
-  private awaited: { name: string; address: Address } | undefined;
+  private readonly awaited = signal<{ name: string; address: Address }>();
 
   constructor(private readonly playground: Playground) {
     const source = computed(() => playground.shown.value?.source);
@@ -25,8 +25,8 @@ export class Link {
     });
     effect(() => {
       const fragment = this.fragment();
-      // While a scene is opening, the address may be the one that the user typed.
-      if (!fragment || playground.opening.value) return undefined;
+      // While a scene is opening, or its file is awaited, the address may be the one that the user typed.
+      if (!fragment || playground.opening.value || this.awaited.value) return undefined;
       const timer = setTimeout(() => history.replaceState(null, "", fragment), SETTLE);
       return () => clearTimeout(timer);
     });
@@ -41,12 +41,14 @@ export class Link {
   async follow(): Promise<void> {
     const { playground } = this;
     const { address, faults } = readAddress(location.hash);
+    playground.dismiss();
     playground.errors.value = faults;
     const [first] = address.files;
-    this.awaited = first && first.packed === undefined ? { name: first.name, address } : undefined;
+    this.awaited.value = first && first.packed === undefined ? { name: first.name, address } : undefined;
     try {
       const files = await Promise.all(address.files.map(({ name, packed }) => unpack(name, packed)));
-      if (await this.show({ name: first?.name ?? address.scene ?? FIRST_SCENE.name, files }, address)) return;
+      const name = first?.name ?? address.scene ?? FIRST_SCENE.name;
+      if (await this.show({ name, files, recover: address.recover }, address)) return;
     } catch (error) {
       playground.complain(error);
     }
@@ -66,21 +68,21 @@ export class Link {
     const texts = await pack(source.files);
     if (this.playground.shown.value?.source !== source) return;
     this.packed.value = { source, texts };
-    if (this.awaited?.name === source.name) {
-      const { address } = this.awaited;
-      this.awaited = undefined;
-      await this.show(source, address);
-    }
+    const awaited = this.awaited.value;
+    if (source === FIRST_SCENE) return;
+    this.awaited.value = undefined;
+    if (awaited?.name === source.name) await this.show(source, awaited.address);
   }
 
   private fragment(): string | undefined {
     const { shown, options, player, follow, view } = this.playground;
     const packed = this.packed.value;
     if (!packed || packed.source !== shown.value?.source) return undefined;
-    const { name, files } = packed.source;
+    const { name, files, recover } = packed.source;
     return writeAddress({
       scene: files.length ? undefined : name,
       files: files.map(({ name }, index) => ({ name, packed: packed.texts?.[index] })),
+      recover,
       options: options.value,
       tick: player.playing.value ? undefined : player.tick.value,
       follow: follow.value,

@@ -2,10 +2,10 @@ import { batch, computed, signal } from "@preact/signals";
 import { causeOf } from "../cause.ts";
 import type { Engine } from "../engine/engine.ts";
 import { type Source, startJob } from "../engine/job.ts";
-import type { BuiltIn } from "../engine/protocol.ts";
-import { Comparison } from "./comparison.ts";
+import { type BuiltIn, RECORDED, type SceneText } from "../engine/protocol.ts";
+import { Comparison, Damaged } from "./comparison.ts";
 import { readFiles } from "./files.ts";
-import { type Options, TUNING } from "./options.ts";
+import { type Options, sharedTweaks, TUNING } from "./options.ts";
 import { Player } from "./player.ts";
 
 /** How long a slider must rest before the scene runs again, in milliseconds. */
@@ -23,6 +23,10 @@ export class Playground {
   /** The scene that is being opened. */
   readonly opening = signal<Source>();
   readonly errors = signal<string[]>([]);
+  /** The recording that the errors are about, if a part of it can be played. */
+  readonly damaged = signal<Damaged>();
+  /** What the user should know, though nothing has failed. */
+  readonly notes = signal<string[]>([]);
   /** The bodies that the user has asked the camera to follow. */
   readonly follow = signal<string[]>([]);
   /** Where the user has moved the camera to. See `Orbit.numbers`. */
@@ -45,18 +49,27 @@ export class Playground {
     this.errors.value = [...this.errors.value, causeOf(error)];
   }
 
-  /** Opens another scene with its own settings, and with the policies and frames that the user chose. */
+  dismiss(): void {
+    [this.errors.value, this.damaged.value, this.notes.value] = [[], undefined, []];
+  }
+
+  /**
+   * Opens another scene with its own settings, and with the frames that the user chose. A built-in scene keeps the
+   * chosen policies too, and a file has its own.
+   */
   async choose(source: Source): Promise<void> {
-    this.errors.value = [];
-    const own = { hz: undefined, tolerance: undefined, iterations: undefined, seconds: undefined };
-    await this.open(source, { ...this.options.value, ...own });
+    this.dismiss();
+    const { left, right, fps, hitch, speed, drawing } = this.options.value;
+    const policies = source.files.length ? {} : { left, right: right === RECORDED ? undefined : right };
+    if (!(await this.open(source, { ...policies, fps, hitch, speed }))) this.change({ drawing });
   }
 
   async drop(files: File[]): Promise<void> {
     try {
       await this.choose(await readFiles(files));
     } catch (error) {
-      this.errors.value = [causeOf(error)];
+      this.dismiss();
+      this.complain(error);
     }
   }
 
@@ -78,7 +91,7 @@ export class Playground {
     this.options.value = options;
     this.opening.value = source;
     try {
-      const known = old?.source === source ? old.cast : undefined;
+      const known = old?.source === source && old.options.from === options.from ? old.cast : undefined;
       const next = await Comparison.start(this.module, source, options, known, stop.signal);
       if (known) await next.reach(this.sameMoment(next), PATIENCE);
       stop.signal.throwIfAborted();
@@ -93,6 +106,7 @@ export class Playground {
       if (stop.signal.aborted) return true;
       this.cancel();
       this.complain(error);
+      if (error instanceof Damaged) this.damaged.value = error;
       return false;
     }
   }
@@ -110,9 +124,9 @@ export class Playground {
   }
 
   /** The whole scene as TOML, with the right side's settings. */
-  writeScene(source: Source): Promise<string> {
-    const { right: policy, hz, tolerance, iterations, seconds, drawing } = this.options.value;
-    const tweaks = { policy, hz, tolerance, iterations, seconds, drawing };
+  writeScene(source: Source): Promise<SceneText> {
+    const { right: policy, drawing, fixes } = this.options.value;
+    const tweaks = { ...sharedTweaks(this.options.value), policy, drawing, fixes };
     return new Promise((resolve, reject) => {
       startJob({ module: this.module, source, tweaks, task: "write" }, (news) => {
         if (news.kind === "written") resolve(news.toml);
@@ -129,7 +143,7 @@ export class Playground {
 
   private show(next: Comparison): void {
     const old = this.shown.value;
-    if (old?.source === next.source) {
+    if (old?.source === next.source && old.opened.first === next.opened.first) {
       this.player.seek(this.sameMoment(next));
     } else {
       this.player.seek(0);

@@ -25,6 +25,10 @@ export class Run {
   /** What a scene starts with is its author's doing, so tick 0 does not count. */
   worstDepth = 0;
   mostSteps = 1;
+  leastSteps = Infinity;
+  /** Counted work in plain steps: of all the ticks, and of the dearest. */
+  work = 0;
+  mostWork = 1;
   cutTicks = 0;
   milliseconds = 0;
   slowest = 0;
@@ -55,12 +59,21 @@ export class Run {
     return this.ticks[Math.min(tick, this.ticks.length - 1)] ?? this.start;
   }
 
+  /** Whether a tick took more steps than others do. Under `fixed:4`, none stands out. */
+  standsOut(tick: number): boolean {
+    return this.at(tick).steps > this.leastSteps;
+  }
+
   add(ticks: Tick[]): void {
     for (const tick of ticks) {
       const pair = tick.cuts.worst[0] ?? (depthOf(tick) > CRASH_DEPTH ? tick.overlaps.worst[0] : undefined);
       if (pair) this.firstCrash ??= { tick: this.ticks.length, pair };
       this.worstDepth = Math.max(this.worstDepth, depthOf(tick));
       this.mostSteps = Math.max(this.mostSteps, tick.steps);
+      this.leastSteps = Math.min(this.leastSteps, tick.steps);
+      this.work += tick.cost ?? 0;
+      this.mostWork = Math.max(this.mostWork, tick.cost ?? 0);
+      tick.joints ??= this.at(Infinity).joints;
       this.cutTicks += Number(tick.steps > 1);
       this.milliseconds += tick.milliseconds;
       this.slowest = Math.max(this.slowest, tick.milliseconds);

@@ -5,7 +5,7 @@ import { rounded } from "./words.ts";
 
 /** The settings that make the scene run again. */
 export function TickControls({ playground, shown }: Props) {
-  const [options, { settings, scripted }] = [playground.options.value, shown.opened];
+  const [options, { settings, scripted, recording, first }] = [playground.options.value, shown.opened];
   const own = { hz: undefined, tolerance: undefined, iterations: undefined, seconds: undefined };
   const changed = (Object.keys(own) as (keyof typeof own)[]).some((key) => options[key] !== undefined);
   return (
@@ -50,6 +50,16 @@ export function TickControls({ playground, shown }: Props) {
         show={(seconds) => `${rounded(seconds)} s`}
         set={(seconds) => playground.change({ seconds })}
       />
+      {recording && recording.keyframes.length > 1 && (
+        <Slider
+          label="Start"
+          about="The keyframe that the recording is played from."
+          stops={recording.keyframes}
+          value={options.from ?? first}
+          show={(tick) => `tick ${tick}`}
+          set={(from) => playground.change({ from })}
+        />
+      )}
       {scripted && options.hz !== undefined && (
         <p class="fine">Scripts and recordings count ticks, so their pace changes with the rate.</p>
       )}

@@ -23,7 +23,12 @@ export function Export({ playground, shown, link }: Props & { link: Link }) {
   const [done, setDone] = useState<string>();
   const { drawing } = playground.options.value;
   const perBody = drawing ? `# On each [[body]] that moves:\n# drawing = "${drawing}"\n` : "";
-  const toml = shown.opened.settingsToml.replace(/^[^[]*/, "") + perBody;
+  const fixes = (shown.options.fixes ?? []).flatMap(({ body, key, value }) =>
+    body === null
+      ? []
+      : `# On the [[body]] named ${JSON.stringify(body)}:\n# ${key} = ${JSON.stringify(value)}\n`,
+  );
+  const toml = shown.opened.settingsToml.replace(/^[^[]*/, "") + perBody + fixes.join("");
   const button = (label: string, past: string, act: () => Promise<void>) => {
     const press = async () => {
       try {
@@ -40,7 +45,15 @@ export function Export({ playground, shown, link }: Props & { link: Link }) {
       </button>
     );
   };
-  const { source } = shown;
+  const save = async () => {
+    const { text, losses } = await playground.writeScene(shown.source);
+    download(`${shown.source.name.replace(/\.\w+$/, "")}.toml`, text);
+    if (shown.opened.recording)
+      playground.notes.value = [
+        "The scene is the recording's start, without the game's later changes.",
+        ...losses,
+      ];
+  };
   return (
     <section class="export" aria-label="Result">
       <h2>Result</h2>
@@ -49,9 +62,7 @@ export function Export({ playground, shown, link }: Props & { link: Link }) {
       </pre>
       <div class="buttons">
         {button("Copy TOML", "Copied", () => copy(toml))}
-        {button("Save scene", "Saved", async () =>
-          download(`${source.name.replace(/\.\w+$/, "")}.toml`, await playground.writeScene(source)),
-        )}
+        {button("Save scene", "Saved", save)}
         {button("Copy link", "Copied", () => copy(link.href()))}
       </div>
       {link.lacksScene.value && <p class="fine">The file is too large for a link. Send it along with one.</p>}

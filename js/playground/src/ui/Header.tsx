@@ -8,10 +8,10 @@ export function Header({ playground }: { playground: Playground }) {
   const shown = playground.shown.value;
   const source = playground.opening.value ?? shown?.source;
   const builtIn = source?.files.length ? undefined : catalog.find(({ name }) => name === source?.name);
-  const group = (label: string, sound: boolean) => (
-    <optgroup label={label}>
+  const group = (label: string) => (
+    <optgroup key={label} label={label}>
       {catalog
-        .filter((one) => one.sound === sound)
+        .filter((one) => one.group === label)
         .map(({ name }) => (
           <option key={name} value={name}>
             {name}
@@ -41,14 +41,13 @@ export function Header({ playground }: { playground: Playground }) {
               {source?.name}
             </option>
           )}
-          {group("Scenes", true)}
-          {group("Symptoms", false)}
+          {[...new Set(catalog.map((one) => one.group))].map(group)}
         </select>
         <p>
           {builtIn?.about ??
             (shown &&
               shown.source === source &&
-              `${source.name}: ${counted(shown.opened.bodies, "body", "bodies")}`)}
+              `${counted(shown.opened.bodies, "body", "bodies")} in ${source.name}`)}
         </p>
       </div>
       <button class="open" onClick={() => picker.current?.click()}>

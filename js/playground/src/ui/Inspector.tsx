@@ -1,18 +1,19 @@
 import type { Tick } from "../engine/job.ts";
-import { FLAG, type Pair, VISIBLE_DEPTH } from "../engine/protocol.ts";
+import { FLAG, type Pair, RECORDED, VISIBLE_DEPTH } from "../engine/protocol.ts";
 import type { Run } from "../state/run.ts";
 
 import { flagsOf } from "../view/poses.ts";
 import { type Props, SIDES } from "./props.ts";
-import { Prose } from "./Prose.tsx";
+import { Name, Prose } from "./Prose.tsx";
 import { counted, length, rounded } from "./words.ts";
 
 const LISTED = 8;
 
-function verdict(tick: Tick, bodies: number): string {
+function verdict(tick: Tick, { opened: { bodies }, policy }: Run): string {
   if (tick.steps === 0) return "The start.";
   const capped = tick.capped ? " A cap held back more." : "";
   if (tick.steps === 1) return `Calm: one step.${capped}`;
+  if (policy === RECORDED) return `Cut: up to ${tick.steps} steps.`;
   let cut = 0;
   for (let body = 0; body < bodies; body++) cut += Number((flagsOf(tick, body) & FLAG.cut) > 0);
   const who = tick.wholeWorld ? "the whole world" : counted(cut, "body", "bodies");
@@ -44,7 +45,7 @@ function Facts({ playground, shown, run }: Props & { run: Run }) {
           title="Follow them with the camera"
           onClick={() => (playground.follow.value = names)}
         >
-          <code>{names[0]}</code> and <code>{names[1]}</code>
+          <Name text={shown.name(pair.a)} /> and <Name text={shown.name(pair.b)} />
         </button>{" "}
         {what(pair.value)}
       </li>
@@ -54,12 +55,12 @@ function Facts({ playground, shown, run }: Props & { run: Run }) {
   return (
     <>
       <h2>
-        {run.policy} <span>{verdict(tick, shown.opened.bodies)}</span>
+        {run.policy} <span>{verdict(tick, run)}</span>
       </h2>
       <ul>
         {run.failure.value && (
           <li class="overlap">
-            Stopped after tick {run.reached.value}: {run.failure.value}
+            Stopped after tick {run.opened.first + run.reached.value}: <Prose text={run.failure.value} />
           </li>
         )}
         {tick.cuts.worst.slice(0, LISTED).map(line("steps", (speed) => `closed at ${rounded(speed)} m/s`))}

@@ -1,18 +1,45 @@
 import type { Playground } from "../state/playground.ts";
+import { Prose } from "./Prose.tsx";
+import { counted } from "./words.ts";
 
-/** Errors, and word of a scene that is slow to open. They lie over the stage, which runs on. */
+function Lines({ texts }: { texts: string[] }) {
+  return (
+    <div>
+      {texts.map((text, index) => (
+        <p key={index}>
+          <Prose text={text} />
+        </p>
+      ))}
+    </div>
+  );
+}
+
+/** Errors, notes, and word of a scene that is slow to open. They lie over the stage, which runs on. */
 export function Notices({ playground }: { playground: Playground }) {
-  const { errors, opening, shown } = playground;
+  const { errors, notes, opening, shown } = playground;
+  const damaged = playground.damaged.value;
+  const dismiss = (
+    <button aria-keyshortcuts="Escape" onClick={() => playground.dismiss()}>
+      Dismiss
+    </button>
+  );
   return (
     <div class="notices">
       {errors.value.length > 0 && (
         <div class="notice error" role="alert">
-          <div>
-            {errors.value.map((error, index) => (
-              <p key={index}>{error}</p>
-            ))}
-          </div>
-          <button onClick={() => (errors.value = [])}>Dismiss</button>
+          <Lines texts={errors.value} />
+          {damaged && (
+            <button onClick={() => void playground.choose({ ...damaged.source, recover: true })}>
+              Play the first {counted(damaged.ticks, "tick")}
+            </button>
+          )}
+          {dismiss}
+        </div>
+      )}
+      {notes.value.length > 0 && (
+        <div class="notice" role="status">
+          <Lines texts={notes.value} />
+          {dismiss}
         </div>
       )}
       {opening.value && (

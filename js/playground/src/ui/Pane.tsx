@@ -1,9 +1,11 @@
+import { RECORDED } from "../engine/protocol.ts";
 import type { Playground } from "../state/playground.ts";
 import { depthOf, type Run } from "../state/run.ts";
 import { counted, length } from "./words.ts";
 
 const POLICIES = ["plain", "fixed:2", "fixed:4", "fixed:8", "uniform", "adaptive", "local"];
 const ABOUT: Record<string, string> = {
+  recorded: "As it happened in the game",
   plain: "Rapier alone: one step a tick",
   fixed: "Equal steps, in every tick",
   uniform: "Equal steps, when a pair is fast",
@@ -23,7 +25,9 @@ export function Pane({
   side: "left" | "right";
   run: Run;
 }) {
-  const policy = playground.options.value[side] ?? run.policy;
+  const policies = run.opened.recording?.hasMotion ? [RECORDED, ...POLICIES] : POLICIES;
+  const chosen = playground.options.value[side];
+  const policy = chosen === RECORDED && !policies.includes(chosen) ? run.policy : (chosen ?? run.policy);
   return (
     <>
       <div class="policy">
@@ -32,7 +36,7 @@ export function Pane({
           value={policy}
           onChange={(event) => playground.change({ [side]: event.currentTarget.value })}
         >
-          {[...new Set([...POLICIES, policy])].map((name) => (
+          {[...new Set([...policies, policy])].map((name) => (
             <option key={name} value={name}>
               {name}
             </option>

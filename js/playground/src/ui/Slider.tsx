@@ -1,4 +1,4 @@
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 
 interface SliderProps {
   label: string;
@@ -11,11 +11,15 @@ interface SliderProps {
   set: (value: number) => void;
 }
 
-/** A slider over round values. A scene or a link may give one between them. */
-export function Slider({ label, about, stops, value, show, set }: SliderProps) {
+/** A slider over round values. A scene or a link may give one between them, which then stays as one more stop. */
+export function Slider({ label, about, stops: round, value, show, set }: SliderProps) {
   const id = useId();
-  const above = stops.findIndex((stop) => stop >= value * 0.999);
-  const place = above < 0 ? stops.length - 1 : above;
+  const isHere = (stop: number) =>
+    stop === value || (Math.abs(stop - value) < 1e-6 * value && value < Infinity);
+  const odd = useRef<number[]>([]);
+  if (!round.some(isHere)) odd.current = [value];
+  const stops = [...new Set([...round, ...odd.current])].sort((a, b) => a - b);
+  const place = stops.findIndex(isHere);
   return (
     <div class="control" title={about}>
       <label for={id}>{label}</label>

@@ -33,10 +33,11 @@ function IconButton(props: {
 }
 
 function Clock({ playground, shown }: Props) {
-  const tick = playground.tick.value;
+  const { first, settings } = shown.opened;
+  const tick = first + playground.tick.value;
   return (
     <p class="clock">
-      tick <b>{tick}</b> of {shown.last} <span>{(tick / shown.opened.settings.hz).toFixed(2)} s</span>
+      tick <b>{tick}</b> of {first + shown.last} <span>{(tick / settings.hz).toFixed(2)} s</span>
     </p>
   );
 }
@@ -44,7 +45,7 @@ function Clock({ playground, shown }: Props) {
 export function Transport({ playground, shown }: Props) {
   const { player } = playground;
   const [playing, { speed }] = [player.playing.value, playground.options.value];
-  const uncut = shown.reached.value === 0 || shown.runs.every((run) => run.cutTicks === 0);
+  const uncut = shown.reached.value === 0 || shown.runs.every((run) => run.mostSteps === run.leastSteps);
   return (
     <div class="transport">
       <IconButton
@@ -85,6 +86,7 @@ export function Transport({ playground, shown }: Props) {
       <ul class="legend" aria-label="Colours">
         <li class="overlap">overlap</li>
         <li class="steps">steps, and the bodies that take them</li>
+        <li class="cost">cost</li>
       </ul>
     </div>
   );

@@ -2,14 +2,24 @@ import { useEffect } from "preact/hooks";
 import type { Playground } from "../state/playground.ts";
 import { goToCut, step } from "./moves.ts";
 
-/** The keys that work anywhere on the page, unless the control in focus has a use for them. */
+/**
+ * The keys that work anywhere on the page. Space is left to a button or a menu that the keyboard has reached, but not
+ * to one that has the focus only because it was clicked.
+ */
 export function useKeys(playground: Playground): void {
   useEffect(() => {
+    const controlOf = ({ target }: Event) =>
+      target instanceof Element ? target.closest<HTMLElement>("button, select, summary") : null;
+    let clicked: HTMLElement | null = null;
     const press = (event: KeyboardEvent) => {
-      const shown = playground.shown.value;
-      const taken = event.key === " " ? "button, select, summary" : "select";
+      const [shown, control] = [playground.shown.value, controlOf(event)];
+      if (event.key === "Tab") clicked = null;
+      if (event.key === "Escape") playground.dismiss();
       if (!shown || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.target instanceof Element && event.target.closest(taken)) return;
+      if (event.key === " " && control) {
+        if (control !== clicked) return;
+        control.blur();
+      }
       const act = new Map([
         [" ", () => playground.player.toggle(shown)],
         [",", () => step(playground, shown, -1)],
@@ -22,7 +32,9 @@ export function useKeys(playground: Playground): void {
       event.preventDefault();
       act();
     };
-    addEventListener("keydown", press);
-    return () => removeEventListener("keydown", press);
+    const done = new AbortController();
+    addEventListener("keydown", press, { signal: done.signal });
+    addEventListener("pointerdown", (event) => (clicked = controlOf(event)), { signal: done.signal });
+    return () => done.abort();
   }, [playground]);
 }

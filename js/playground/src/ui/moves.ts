@@ -7,12 +7,12 @@ export function step(playground: Playground, shown: Comparison, ticks: number): 
   playground.player.pauseAt(Math.max(0, Math.min(playground.tick.value + ticks, shown.last)));
 }
 
-/** Pauses at the next tick that either side cut, forwards or backwards, and round the end. */
+/** Pauses at the next tick that took either side more steps than its others, forwards or backwards, and round the end. */
 export function goToCut(playground: Playground, shown: Comparison, direction: 1 | -1): void {
   const count = shown.reached.value + 1;
   for (let away = 1; away <= count; away++) {
     const tick = (playground.tick.value + direction * away + count) % count;
-    if (shown.runs.some((run) => run.at(tick).steps > 1)) {
+    if (shown.runs.some((run) => run.standsOut(tick))) {
       playground.player.pauseAt(tick);
       return;
     }

@@ -1,6 +1,6 @@
 /** What the camera looks at. It depends on the moment alone, so scrubbing and links show the same picture. */
 
-import { Box3, Matrix4, Sphere, Vector3 } from "three";
+import { Box3, MathUtils, Matrix4, Sphere, Vector3 } from "three";
 import type { Cast, Tick } from "../engine/job.ts";
 import { sizeOf } from "../engine/look.ts";
 import { BODY } from "../engine/protocol.ts";
@@ -15,6 +15,12 @@ const SPECK = 0.005;
 const MANY = 60;
 /** A part of the level that is wider than this, in metres, is never framed whole. */
 const VAST = 250;
+/**
+ * The picture widens to keep this share of the bodies that it started with, and the others while they are
+ * not twice as far away, up to so many times its first size.
+ */
+const KEPT = 2 / 3;
+const WIDEST = 6;
 
 interface Extent {
   body: number;
@@ -50,6 +56,8 @@ export class Framing {
   readonly spacing: number;
   /** The bodies to follow, the largest first. */
   private readonly subjects: number[];
+  /** Some of the bodies that start at home, which stand for all of them. */
+  private readonly residents: number[];
   /** A subject that strays further from the first is left to go. */
   private readonly leash: number;
 
@@ -64,13 +72,18 @@ export class Framing {
     const moving = bodies(false);
     this.home = this.findHome(moving, bodies(true));
 
+    const atHome = extents(cast, start, moving).filter(({ box }) => this.home.intersectsBox(box));
+    this.residents = atHome
+      .filter((_, place) => place % Math.ceil(atHome.length / MANY) === 0)
+      .map(({ body }) => body);
+
     const velocities = moving.map((body) =>
       new Vector3().fromArray(start.now.numbers, body * BODY.size + BODY.velocity),
     );
     const travel =
       !opened.planar &&
       moving.length <= FEW &&
-      (moving.length <= 2 || velocities.some((one) => one.lengthSq() > 0));
+      (moving.length === 1 || velocities.some((one) => one.lengthSq() > 0));
     const asked = moving.filter((body) => follow.includes(shown.name(body)));
     const radius = (body: number) => {
       const look = cast.looks[cast.figures[body]?.solid ?? -1];
@@ -95,7 +108,7 @@ export class Framing {
       .toReversed()
       .flatMap((moment) => extents(this.shown.cast, moment, this.subjects).map(({ ball }) => ball));
     const [lead] = balls;
-    if (!lead) return this.home;
+    if (!lead) return this.widened(moments);
     const box = new Box3()
       .expandByPoint(lead.center)
       .expandByScalar((this.subjects.length > 1 ? 1 : 1.5) * lead.radius);
@@ -104,6 +117,25 @@ export class Framing {
       box.union(new Box3().expandByPoint(near).expandByScalar(radius));
     }
     return box;
+  }
+
+  /** Home, with most of the bodies that have left it. If all of them go far, it goes with the nearest. */
+  private widened(moments: Moment[]): Box3 {
+    const middle = this.home.getCenter(new Vector3());
+    const away = ({ ball }: Extent) => ball.center.distanceToSquared(middle);
+    const kept = moments.toReversed().map((moment) => {
+      const nearestFirst = extents(this.shown.cast, moment, this.residents).sort((a, b) => away(a) - away(b));
+      const last = nearestFirst[Math.ceil(KEPT * nearestFirst.length) - 1];
+      const reach = last ? 2 * Math.sqrt(away(last)) + last.ball.radius : 0;
+      const bounds = new Box3().expandByPoint(middle).expandByScalar(reach);
+      return { nearest: nearestFirst[0], box: around(nearestFirst).intersect(bounds) };
+    });
+    const lead = kept[0]?.nearest?.ball.center ?? middle;
+    const widest = new Box3().expandByPoint(lead).expandByScalar((WIDEST / 2) * across(this.home));
+    const wide = kept.reduce((whole, { box }) => whole.union(box), this.home.clone()).intersect(widest);
+    const close = new Box3().expandByPoint(lead).expandByScalar(across(this.home) / 3);
+    const gone = MathUtils.smoothstep(this.home.distanceToPoint(lead) / across(this.home), 0.5, 2);
+    return new Box3(wide.min.lerp(close.min, gone), wide.max.lerp(close.max, gone));
   }
 
   /** The moving bodies at the start, with the scenery that is not much larger than all of them. */
