@@ -4,15 +4,20 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import ts from "typescript";
 
-const ENTRIES = [
-  "dist/index.d.ts",
-  "dist/doctor/index.d.ts",
-  "dist/online/index.d.ts",
-  "dist/recorder/index.d.ts",
-];
+/** The built types of each entry point, with the line that marks its exports in the listing. */
+const ENTRIES = {
+  "dist/index.d.ts": "",
+  "dist/doctor/index.d.ts": "// tickwright/doctor\n",
+  "dist/online/index.d.ts": "// tickwright/net\n",
+  "dist/recorder/index.d.ts": "// tickwright/recorder\n",
+};
 const LISTING = "api.txt";
 
-const program = ts.createProgram(ENTRIES, { module: ts.ModuleKind.NodeNext, types: [], noLib: true });
+const program = ts.createProgram(Object.keys(ENTRIES), {
+  module: ts.ModuleKind.NodeNext,
+  types: [],
+  noLib: true,
+});
 const checker = program.getTypeChecker();
 const printer = ts.createPrinter({ removeComments: true });
 
@@ -48,20 +53,19 @@ function undocumented(symbol: ts.Symbol): string[] {
     .map((one) => (one === symbol ? one.name : `${symbol.name}.${one.name}`));
 }
 
-const [main, ofDoctor, ofNet] = ENTRIES.map(exportedSymbols);
-const exported = new Set([...main, ...ofDoctor, ...ofNet]);
-const reached = new Set(exported);
+const exported = new Map(
+  Object.entries(ENTRIES).flatMap(([entry, mark]) =>
+    exportedSymbols(entry).map((symbol) => [symbol, mark] as const),
+  ),
+);
+const reached = new Set(exported.keys());
 const entries = new Map<string, string>();
 for (const symbol of reached) {
   for (const statement of (symbol.declarations ?? []).map(statementOf)) {
     addNamed(statement, reached);
     const text = printer.printNode(ts.EmitHint.Unspecified, statement, statement.getSourceFile());
     const prefix = exported.has(symbol) ? "export " : "";
-    const from = ofDoctor.includes(symbol)
-      ? "// tickwright/doctor\n"
-      : ofNet.includes(symbol)
-        ? "// tickwright/net\n"
-        : "";
+    const from = exported.get(symbol) ?? "";
     entries.set(
       `${prefix ? 0 : 1} ${symbol.name}`,
       from + prefix + text.replace(/^(export )?(declare )?/, ""),
@@ -73,7 +77,7 @@ const listing = [...entries.keys()]
   .map((key) => `${entries.get(key)}\n`)
   .join("\n");
 
-const faults = [...exported].flatMap(undocumented).map((name) => `${name} has no doc comment`);
+const faults = [...exported.keys()].flatMap(undocumented).map((name) => `${name} has no doc comment`);
 if (!process.argv.includes("--check")) writeFileSync(LISTING, listing);
 else if (readFileSync(LISTING, "utf8") !== listing)
   faults.push(
