@@ -11,7 +11,7 @@ use super::numbers::changed;
 use super::order::{self, Change};
 use super::world::WorldParts;
 use super::{Map, colliders, joints, parameters, shapes};
-use crate::recording::entry::{Entry, WorldField};
+use crate::recording::entry::{Entry, JointField, WorldField};
 use crate::recording::shape::Shape;
 use crate::recording::values::Id;
 
@@ -135,8 +135,31 @@ impl Baseline {
         self.joints.keys().copied().eq(world.impulse_joints.iter().map(|(id, _)| id.into_raw_parts()))
     }
 
-    /// Rapier has no list of changed joints that can be read, so each is compared.
     fn write_joint_diff(&self, world: &WorldParts, woken: &[Id], write: &mut dyn FnMut(Entry)) {
+        let entries = self.joint_entries(world, woken);
+        let explained = entries.iter().filter_map(|entry| match entry {
+            Entry::Joint { bodies, wakes: true, .. } => Some(*bodies),
+            Entry::RemoveJoint { id, wakes: true } => Some(self.joints[id].0),
+            _ => None,
+        });
+        let explained: HashSet<Id> = explained.flatten().collect();
+        let present =
+            woken.iter().filter(|id| world.bodies.contains(RigidBodyHandle::from_raw_parts(id.0, id.1)));
+        // A joint that came and went between two ticks has left only its bodies in Rapier's list. Nothing but a joint
+        // can put them there, so a replay gets one that comes and goes too.
+        if present.clone().any(|body| !explained.contains(body)) {
+            let id = ImpulseJointHandle::invalid().into_raw_parts();
+            for &body in present {
+                let fields = Box::new([JointField::Enabled(false)].into_iter().collect());
+                write(Entry::Joint { id, bodies: [body; 2], wakes: true, fields });
+                write(Entry::RemoveJoint { id, wakes: false });
+            }
+        }
+        entries.into_iter().for_each(write);
+    }
+
+    /// Rapier has no list of changed joints that can be read, so each is compared.
+    fn joint_entries(&self, world: &WorldParts, woken: &[Id]) -> Vec<Entry> {
         let woken: HashSet<Id> = woken.iter().copied().collect();
         let wakes = |bodies: [Id; 2]| bodies.iter().all(|body| woken.contains(body));
         let entry = |id: Id, joint: &ImpulseJoint, known: Option<&KnownJoint>| {
@@ -155,9 +178,7 @@ impl Baseline {
         };
         if self.has_same_joints(world) {
             let pairs = self.joints.iter().zip(world.impulse_joints.iter());
-            return pairs
-                .filter_map(|((&id, known), (_, joint))| entry(id, joint, Some(known)))
-                .for_each(write);
+            return pairs.filter_map(|((&id, known), (_, joint))| entry(id, joint, Some(known))).collect();
         }
         let find = |id: Id| world.impulse_joints.get(ImpulseJointHandle::from_raw_parts(id.0, id.1));
         let present: Vec<Id> = world.impulse_joints.iter().map(|(id, _)| id.into_raw_parts()).collect();
@@ -173,6 +194,6 @@ impl Baseline {
             Change::Remove(id) => Some(Entry::RemoveJoint { id, wakes: wakes(self.joints[&id].0) }),
             Change::Touch(id) => entry(id, find(id)?, self.joints.get(&id)),
         });
-        entries.for_each(write);
+        entries.collect()
     }
 }

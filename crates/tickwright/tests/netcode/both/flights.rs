@@ -91,6 +91,24 @@ fn it_starts_in_the_middle_of_a_crash() {
     assert_eq!((recording.first_tick(), replayed(&recording, 0)[0].0), (1, state_hash(&world.bodies)));
 }
 
+#[test]
+fn a_joint_that_comes_and_goes_between_two_ticks_wakes_its_bodies_in_the_replay_too() {
+    for removes_body in [false, true] {
+        let (mut world, mut ticker) = (space(), Ticker::default());
+        let [a, b] = [0.0, 5.0].map(|x| add_ball(&mut world, v(x, 0.0), Vector::ZERO));
+        (0..200).for_each(|_| _ = ticker.tick(&mut world));
+        assert!(world.bodies[a].is_sleeping());
+        ticker.start_flight_recorder(&mut world, 5.0).unwrap();
+        let joint = world.impulse_joints.insert(a, b, hinge(), true);
+        match removes_body {
+            true => _ = world.remove_body(b),
+            false => _ = world.impulse_joints.remove(joint, true),
+        }
+        (0..60).for_each(|_| _ = ticker.tick(&mut world));
+        assert_eq!(replayed(&dumped(&ticker), 0)[59].0, state_hash(&world.bodies));
+    }
+}
+
 /// Its answers depend on a number that only the game knows.
 struct Weather(f32);
 
