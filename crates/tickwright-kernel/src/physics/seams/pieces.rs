@@ -58,11 +58,10 @@ impl<'a> Piece<'a> {
             for part in composite.bvh().intersect_aabb(&local) {
                 composite.map_part_at(part, &mut |pose, shape, _| {
                     let pose = pose.map_or(whole.pose, |pose| whole.pose * pose);
-                    pieces.extend(shape.as_support_map().map(|_| Self {
-                        pose,
-                        form: Form::Part(composite, part),
-                        ..whole
-                    }));
+                    // A mesh works out a triangle's normals whenever it is asked for it, so keep a copy.
+                    let form = dim::as_flat(shape)
+                        .map_or(Form::Part(composite, part), |flat| Form::Cell(*flat, part));
+                    pieces.extend(shape.as_support_map().map(|_| Self { pose, form, ..whole }));
                 });
             }
         }
