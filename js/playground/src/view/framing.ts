@@ -128,6 +128,11 @@ export class Framing {
       const last = nearestFirst[Math.ceil(KEPT * nearestFirst.length) - 1];
       const reach = last ? 2 * Math.sqrt(away(last)) + last.ball.radius : 0;
       const bounds = new Box3().expandByPoint(middle).expandByScalar(reach);
+      // The picture narrows again, with no jump, as a body goes on out of reach.
+      for (const { box, ball } of nearestFirst) {
+        const back = middle.clone().sub(ball.center);
+        box.translate(back.clampLength(0, 2 * Math.max(back.length() - reach, 0)));
+      }
       return { nearest: nearestFirst[0], box: around(nearestFirst).intersect(bounds) };
     });
     const lead = kept[0]?.nearest?.ball.center ?? middle;
