@@ -70,6 +70,8 @@ function Scrubber({ playground, shown }: Props) {
         max={shown.last}
         value={tick}
         onPointerDown={() => playground.player.pauseAt(tick)}
+        // At either end, a key changes nothing and so gives no input.
+        onKeyDown={({ key }) => /^(Home|End|Arrow|Page)/.test(key) && playground.player.pauseAt(tick)}
         onInput={(event) => playground.player.pauseAt(event.currentTarget.valueAsNumber)}
       />
     </div>
