@@ -64,6 +64,7 @@ test("a recording's scene is saved with what it lacks", async ({ site, page }) =
   await site.visit("tick=0");
   await site.drop({ "hooks.twr": await fixture("format-2-3d.twr") });
   await expect(site.scene).toHaveText("hooks.twr");
+  await site.settled();
   expect(await site.saved()).toMatch(/^# .*keep their last velocity/m);
   await expect(page.getByRole("status")).toContainText("keep their last velocity");
 });
