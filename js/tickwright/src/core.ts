@@ -131,6 +131,7 @@ export class Core {
     if (this.#freed) return;
     this.#freed = true;
     forgotten.unregister(this);
+    Impacts.forget(this.mirror.world);
     this.clock.free();
     this.#spareQueue?.game.free();
     this.mirror.scene.free();

@@ -168,3 +168,38 @@ for (const build of DIMENSIONS) {
     });
   }
 }
+
+for (const build of DIMENSIONS) {
+  test(`${build.name}: a bounce has its contacts while its start is drained, however many ticks later`, () => {
+    const { stage, queue, bodies, run } = bounce(build);
+    const [a, b] = [bodies.a.collider(0), bodies.b.collider(0)];
+    const found: string[] = [];
+    const look = (when: string) => stage.world.contactPair(a, b, () => found.push(when));
+    run(5);
+    look("before");
+    queue.drainCollisionEvents((_first, _second, started) => look(started ? "start" : "stop"));
+    look("after");
+    assert.deepEqual(found, ["start"]);
+  });
+
+  test(`${build.name}: a sensor that was crossed intersects while its start is drained, and only then`, () => {
+    const { stage, queue, heard, run } = listening(build);
+    const gate = stage.fixed(0.7, 0, heard(stage.box(0.01, 1).setSensor(true)));
+    const shot = stage.moving(0, 0, 120, stage.ball(0.05));
+    const intersects = () => stage.world.intersectionPair(gate.collider(0), shot.collider(0));
+    run(1);
+    const found = [intersects()];
+    queue.drainCollisionEvents(() => found.push(intersects()));
+    assert.deepEqual([...found, intersects()], [false, true, false, false]);
+  });
+
+  test(`${build.name}: a freed ticker leaves no contacts of its own in the narrow phase`, () => {
+    const { stage, bodies, run } = bounce(build);
+    run(1);
+    stage.ticker.free();
+    for (let step = 0; step < 3; step++) stage.world.step();
+    let manifolds = 0;
+    stage.world.contactPair(bodies.a.collider(0), bodies.b.collider(0), () => manifolds++);
+    assert.equal(manifolds, 0);
+  });
+}

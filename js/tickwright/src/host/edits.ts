@@ -1,6 +1,6 @@
 // Carries out the kernel's edits of a body.
 
-import { type Space, writePose, writeTarget, writeVelocities } from "../rapier/space.js";
+import { type Space, writeTarget, writeVelocities } from "../rapier/space.js";
 import { bodyType, type Collider, type RigidBody } from "../rapier/types.js";
 import * as Row from "../wasm/row.js";
 
@@ -29,6 +29,13 @@ function collidersOf(body: RigidBody): Collider[] {
   return Array.from({ length: body.numColliders() }, (_, place) => body.collider(place));
 }
 
+/** Threlte replaces a body's own setters, and takes each call for a teleport, which it does not interpolate. */
+function moveBody(space: Space, body: RigidBody, pose: Float32Array): void {
+  const native = Object.getPrototypeOf(body) as RigidBody;
+  native.setTranslation.call(body, space.vector(pose, Row.TRANSLATION), false);
+  native.setRotation.call(body, space.rotation(pose, Row.ROTATION), false);
+}
+
 /** `row` starts at the body's row. */
 export function editBody(
   space: Space,
@@ -43,7 +50,7 @@ export function editBody(
       writeVelocities(space, body, row, false);
       return;
     case "pose":
-      writePose(space, body, row, false);
+      moveBody(space, body, row);
       return;
     case "target":
       writeTarget(space, body, row.subarray(Row.TARGET));

@@ -3,7 +3,7 @@
 import type { Mirror } from "../mirror/mirror.js";
 import type { Callbacks } from "../rapier/checks.js";
 import { hasContacts, Impacts } from "../rapier/manifolds.js";
-import { drain, FORCE_LENGTH, MAGNITUDE, quietly, type StepEvents } from "../rapier/queue.js";
+import { type Collision, drain, FORCE_LENGTH, MAGNITUDE, quietly, type StepEvents } from "../rapier/queue.js";
 import { replaceJoints } from "../rapier/rewind.js";
 import {
   type EventQueue,
@@ -33,6 +33,8 @@ export class Host implements Imports {
   #unreadQueue: EventQueue | undefined;
   #multibodies: DataView | undefined;
   #hasMovedBodies = false;
+  /** Those that the game's queue was sent. */
+  readonly #starts: Collision[] = [];
 
   constructor(mirror: Mirror, callbacks: Callbacks) {
     this.#mirror = mirror;
@@ -55,6 +57,10 @@ export class Host implements Imports {
     this.#sideQueue?.free();
     this.#unreadQueue?.free();
     this.#dampJoints(this.#main);
+    for (const start of this.#starts) {
+      const scope = Impacts.scopeOf(this.#main.world, start[0], start[1]);
+      if (scope) this.#callbacks.queue?.scopes.set(start, scope);
+    }
     if (this.#hasMovedBodies) this.#main.world.propagateModifiedBodyPositionsToColliders();
   }
 
@@ -161,6 +167,7 @@ export class Host implements Imports {
     ];
     if (isPredicted) queue?.addOnce(collision);
     else queue?.collisions.push(collision);
+    if (collision[2]) this.#starts.push(collision);
   }
 
   send_force(address: number): void {

@@ -1,7 +1,11 @@
 // A game that hears a collision start may ask the narrow phase for its contacts, and @react-three/rapier calls no handler
 // unless it gets some. An impact inside a tick may have left none there. So its manifolds are copied from the substep that had
-// them, and `contactPair` gives the copies until the next tick.
+// them, and `contactPair` gives the copies until the next tick, and again while the game's queue gives that start.
+//
+// Likewise, @react-three/rapier and Threlte take a start for a sensor's only if `intersectionPair` holds, which it does not for
+// a body that has already come out on the other side.
 
+import type { Scope } from "./queue.js";
 import type { World } from "./types.js";
 
 type Manifold = Parameters<Parameters<World["contactPair"]>[2]>[0];
@@ -16,26 +20,47 @@ interface Impact {
 
 /** The manifolds of a world's impacts in its last tick. */
 export class Impacts {
-  static readonly #known = new WeakMap<World, Impacts>();
+  /** By the narrow phase, since a framework's world may be a proxy that stands for one world after another. */
+  static readonly #known = new WeakMap<World["narrowPhase"], Impacts>();
 
   readonly #pairs = new Map<string, Impact>();
+  /** The start that the game's queue is giving to its callback. */
+  #draining: { readonly key: string; readonly impact?: Impact; readonly isSensor: boolean } | undefined;
 
   static of(world: World): Impacts {
-    const known = Impacts.#known.get(world) ?? new Impacts(world);
-    Impacts.#known.set(world, known);
+    const known = Impacts.#known.get(world.narrowPhase) ?? new Impacts(world);
+    Impacts.#known.set(world.narrowPhase, known);
     return known;
   }
 
-  /** Call it before each tick, and after going back in time. */
+  /** Call it before each tick, after going back in time, and when no more ticks will come. */
   static forget(world: World): void {
-    const known = Impacts.#known.get(world);
+    const known = Impacts.#known.get(world.narrowPhase);
     if (known) known.#pairs.clear();
   }
 
+  /** For a collision that has started in this tick: what to drain it in, unless the narrow phase can answer for it. */
+  static scopeOf(world: World, a: number, b: number): Scope | undefined {
+    const key = keyOf(a, b);
+    const known = Impacts.#known.get(world.narrowPhase);
+    const impact = known && known.#pairs.get(key);
+    const isSensor = [a, b].some((handle) => world.colliders.get(handle)?.isSensor());
+    if (!impact && !isSensor) return undefined;
+    const impacts = Impacts.of(world);
+    return (callback) => {
+      impacts.#draining = { key, impact, isSensor };
+      callback();
+      impacts.#draining = undefined;
+    };
+  }
+
   private constructor({ narrowPhase }: World) {
+    const intersects = narrowPhase.intersectionPair.bind(narrowPhase);
+    narrowPhase.intersectionPair = (a, b) =>
+      (this.#draining?.isSensor === true && this.#draining.key === keyOf(a, b)) || intersects(a, b);
     const native = narrowPhase.contactPair.bind(narrowPhase);
     narrowPhase.contactPair = (a, b, bodies, visit) => {
-      const impact = this.#pairs.size > 0 ? this.#pairs.get(keyOf(a, b)) : undefined;
+      const impact = this.#impactOf(a, b);
       if (!impact) native(a, b, bodies, visit);
       for (const raw of impact?.manifolds ?? []) {
         visit(Object.assign(narrowPhase.tempManifold, { raw, bodies }), impact?.first !== a);
@@ -61,6 +86,11 @@ export class Impacts {
     if (copies.length > 0)
       this.#pairs.set(key, { first: original(pair.collider1()), force, manifolds: copies });
     pair.free();
+  }
+
+  #impactOf(a: number, b: number): Impact | undefined {
+    if (this.#draining?.key === keyOf(a, b)) return this.#draining.impact;
+    return this.#pairs.size > 0 ? this.#pairs.get(keyOf(a, b)) : undefined;
   }
 }
 

@@ -10,6 +10,9 @@ export type Collision = readonly [collider1: number, collider2: number, started:
 export type Force = readonly [collider1: number, collider2: number, numbers: Float32Array];
 export const [MAGNITUDE, FORCE_LENGTH] = [3, 8];
 
+/** Runs the game's callback for one collision, which never throws. */
+export type Scope = (callback: () => void) => void;
+
 export interface StepEvents {
   readonly collisions: Collision[];
   readonly forces: Force[];
@@ -48,6 +51,8 @@ export class Queue implements StepEvents {
   readonly forces: Force[];
   /** Whether it was made to empty itself before each step. */
   readonly autoDrain: boolean;
+  /** Of the collisions that have one. */
+  readonly scopes = new WeakMap<Collision, Scope>();
   readonly #started = new Set<string>();
 
   static of(snapshots: PartialSnapshots, queue: EventQueue): Queue {
@@ -65,7 +70,11 @@ export class Queue implements StepEvents {
     const { raw } = game;
     const native = Object.getPrototypeOf(raw) as Raw;
     raw.drainCollisionEvents = (handle: (...collision: Collision) => void) => {
-      for (const collision of this.collisions.splice(0)) quietly(() => handle(...collision));
+      for (const collision of this.collisions.splice(0)) {
+        const [scope, callback] = [this.scopes.get(collision), () => quietly(() => handle(...collision))];
+        if (scope) scope(callback);
+        else callback();
+      }
       native.drainCollisionEvents.call(raw, handle);
     };
     raw.drainContactForceEvents = (handle: (event: unknown) => void) => {
