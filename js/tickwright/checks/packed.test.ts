@@ -2,7 +2,16 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
@@ -35,6 +44,18 @@ test("it holds its licences, its README and no sources", () => {
     "dist",
     "package.json",
   ]);
+});
+
+test("it brings no framework with it", () => {
+  const installed = readdirSync(join(folder, "node_modules")).filter((name) => !name.startsWith("."));
+  assert.deepEqual(installed.sort(), ["@dimforge", "tickwright"]);
+});
+
+test("it installs beside frameworks that are too old for its adapters", () => {
+  const game = join(folder, "older");
+  mkdirSync(game);
+  install("--prefix", game, "--package-lock-only", join(folder, tarball), "react@18.3.1", "three@0.150.0");
+  assert.match(readFileSync(join(game, "package-lock.json"), "utf8"), /node_modules\/tickwright/);
 });
 
 test("with no other build of rapier.js, its types hold and a crash in Node is solid", () => {
@@ -72,6 +93,7 @@ for (const [entry, wasm, kilobytes] of [
     const sizes = files.map((file) => gzipSync(file, { level: 9 }).length);
     context.diagnostic(`${sizes.join(" + ")} bytes`);
     assert.ok(files.some((file) => readFileSync(`dist/wasm/${wasm}`).equals(Buffer.from(file))));
+    assert.ok(!files.some((file) => typeof file === "string" && /SolidCrashes|SceneTicker/.test(file)));
     assert.ok(sizes.reduce((sum, size) => sum + size) <= kilobytes * 1000);
   });
 }

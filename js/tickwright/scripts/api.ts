@@ -9,7 +9,9 @@ const ENTRIES = {
   "dist/index.d.ts": "",
   "dist/doctor/index.d.ts": "// tickwright/doctor\n",
   "dist/online/index.d.ts": "// tickwright/net\n",
+  "dist/adapters/react/index.d.ts": "// tickwright/react\n",
   "dist/recorder/index.d.ts": "// tickwright/recorder\n",
+  "dist/adapters/three.d.ts": "// tickwright/three\n",
 };
 const LISTING = "api.txt";
 
@@ -35,11 +37,16 @@ function statementOf(declaration: ts.Declaration): ts.Node {
   return ts.isVariableDeclaration(declaration) ? declaration.parent.parent : declaration;
 }
 
+function isOwnStatement(declaration: ts.Declaration): boolean {
+  const file = declaration.getSourceFile();
+  return !program.isSourceFileFromExternalLibrary(file) && statementOf(declaration).parent === file;
+}
+
 /** Adds the package's own types and constants that a declaration names: they are promises too. */
 function addNamed(node: ts.Node, symbols: Set<ts.Symbol>): void {
   const found = ts.isIdentifier(node) ? checker.getSymbolAtLocation(node) : undefined;
   const symbol = found && resolved(found);
-  if (symbol?.declarations?.some((one) => ts.isSourceFile(statementOf(one).parent))) symbols.add(symbol);
+  if (symbol?.declarations?.some(isOwnStatement)) symbols.add(symbol);
   node.forEachChild((child) => addNamed(child, symbols));
 }
 

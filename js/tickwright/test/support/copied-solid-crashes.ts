@@ -1,4 +1,4 @@
-// For @react-three/rapier: put `<SolidCrashes />` inside `<Physics>`, after `await init()`.
+// Games copied this file before there was `tickwright/react`, and their copies must go on working. Leave it as it is.
 
 import { useRapier } from "@react-three/rapier";
 import { useEffect } from "react";
