@@ -80,6 +80,11 @@ impl Settings {
         self.hz
     }
 
+    /// The most ticks that one frame may run.
+    pub fn max_ticks_per_frame(&self) -> u32 {
+        self.max_ticks_per_frame
+    }
+
     /// The policy that decides how ticks are divided into substeps.
     pub fn policy(&self) -> Policy {
         self.policy
@@ -123,6 +128,12 @@ impl SettingsBuilder {
     /// at any rate.
     pub fn hz(mut self, hz: f64) -> Self {
         self.0.hz = Some(hz);
+        self
+    }
+
+    /// Takes the tick rate from the world's `dt` again, as if [`hz`](Self::hz) had not been set.
+    pub fn hz_from_world(mut self) -> Self {
+        self.0.hz = None;
         self
     }
 
