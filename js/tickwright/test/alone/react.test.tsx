@@ -170,8 +170,7 @@ test("a world from setWorld gets a ticker with the same props, and its bounces a
   const start = page.world.takeSnapshot();
   await page.overlap();
   const first = heard.ticker;
-  page.world.free();
-  page.setWorld(page.rapier.World.restoreSnapshot(start));
+  page.restore(start);
   assert.ok((await page.overlap()) < 0.02);
   assert.notEqual(heard.ticker, first);
   assert.deepEqual([heard.ticker?.ticks, heard.ticker?.settings.tolerance, bounces], [12, 0.005, 4]);

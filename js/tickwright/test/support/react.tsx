@@ -51,8 +51,11 @@ export async function mount(children: ReactNode, options: Options = {}) {
   const frames = (count: number, seconds = 1 / 60) => renderer.act(() => page.advanceFrames(count, seconds));
   return {
     world,
-    rapier,
-    setWorld,
+    /** Goes to a snapshot in a new world, as @react-three/rapier has games do. */
+    restore(snapshot: Uint8Array): void {
+      world.free();
+      setWorld(rapier.World.restoreSnapshot(snapshot));
+    },
     frames,
     update: (inside: ReactNode, changes: Options = {}) => page.update(tree(inside, changes)),
     unmount: () => page.unmount(),

@@ -5,7 +5,9 @@ const OVERRIDES = `npm, in package.json:
 pnpm, in pnpm-workspace.yaml:
   overrides: { "@react-three/rapier>@dimforge/rapier3d-compat": "~0.21.0" }
 Yarn, in package.json:
-  "resolutions": { "@react-three/rapier/@dimforge/rapier3d-compat": "~0.21.0" }`;
+  "resolutions": { "@react-three/rapier/@dimforge/rapier3d-compat": "~0.21.0" }
+npm 10 keeps the locked version until you uninstall @react-three/rapier and install it again.
+pnpm 9 takes its overrides in package.json, under "pnpm".`;
 
 /** Refuses the rapier.js that @react-three/rapier pins, with the lines that lift the pin. */
 export function checkVersion(rapier: { version(): string }): void {
