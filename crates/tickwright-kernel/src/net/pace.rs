@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::constants::*;
+use super::uplink::MOST_INPUTS;
 
 /// The largest of the recent measurements.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,8 @@ impl Peak {
 pub struct Pace {
     /// That clock, in ticks.
     time: f64,
+    /// The length of the last frame, in ticks.
+    last_frame: f64,
     offsets: Peak,
     /// How old the newest packets were on arrival, and their intervals as negative numbers.
     ages: Peak,
@@ -39,7 +42,10 @@ impl Pace {
     /// Lets some ticks of real time pass. Gives how many times as fast the client's own should, from its `present`.
     pub fn pass(&mut self, ticks: f64, present: f64) -> f64 {
         let ticks = if ticks.is_finite() { ticks.clamp(0.0, u32::MAX.into()) } else { 0.0 };
-        let behind = self.offsets.get().map_or(0.0, |offset| self.time + offset + SPARE_LEAD - present);
+        // A frame's inputs are sent together at its end, and its first must come in time too. One long frame is a hitch.
+        let frame = ticks.min(std::mem::replace(&mut self.last_frame, ticks)).clamp(1.0, MOST_INPUTS as f64);
+        let lead = SPARE_LEAD + frame - 1.0;
+        let behind = self.offsets.get().map_or(0.0, |offset| self.time + offset + lead - present);
         self.time += ticks;
         if let Some(age) = self.ages.get() {
             let wanted =

@@ -8,9 +8,11 @@ import { driver, type Input, inputBytes, Rules } from "./rules.js";
 
 export class Player {
   readonly level = loadLevel();
-  readonly ticker = new Ticker(RAPIER, this.level.world);
+  // A client that drops time falls behind the server, which then can't use its inputs.
+  readonly ticker = new Ticker(RAPIER, this.level.world, { maxTicksPerFrame: 30 });
   readonly client: Client<RAPIER.World, Input, Int8Array>;
   shots = 0;
+  #reloadedAt = 30;
 
   constructor(readonly car: number) {
     const rules = new Rules(this.level);
@@ -34,10 +36,10 @@ export class Player {
   frame(seconds: number, controls?: Input["controls"]): ClientFrame<RAPIER.World> {
     const { client, ticker, car, level } = this;
     ticker.paused = client.serverTick === undefined;
-    const aim = ticker.ticks % 30 >= 28 ? this.#aim() : undefined;
+    const aim = ticker.ticks >= this.#reloadedAt ? this.#aim() : undefined;
     return client.advance(seconds, (tick) => {
-      const shot = tick % 30 === 0 ? aim : undefined;
-      if (shot) this.shots++;
+      const shot = tick > this.#reloadedAt ? aim : undefined;
+      if (shot) [this.shots, this.#reloadedAt] = [this.shots + 1, tick + 29];
       return { controls: controls ?? driver(car, level.bodies[car], tick), ...(shot && { shot }) };
     });
   }
