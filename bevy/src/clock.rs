@@ -13,7 +13,7 @@ use crate::{TickSettings, diagnostics};
 /// runs at 500 Hz would not cover one frame at 60 frames a second.
 const LEAST_DEFAULT_CATCH_UP: Duration = Duration::from_millis(75);
 
-/// The systems that set the tick rate. They run in `First`, and in `FixedLast` for a change that a tick made.
+/// The systems in `First` that set the tick rate.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SetRate;
 
@@ -25,17 +25,23 @@ impl Plugin for ClockPlugin {
         diagnostics::register(app);
         app.init_resource::<TickSettings>()
             .init_resource::<AppliedRate>()
-            .add_systems(First, (follow_hz.after(SetRate), bound_catch_up).chain().before(TimeSystems))
-            .add_systems(First, measure_dropped_time.after(TimeSystems))
-            .add_systems(FixedLast, follow_hz.after(SetRate));
+            .add_systems(First, bound_catch_up.after(SetRate).before(TimeSystems))
+            .add_systems(
+                RunFixedMainLoop,
+                measure_dropped_time.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+            );
     }
 }
 
 /// The `hz` that was last written to the clock. A game that sets the clock itself after that has the last word.
 #[derive(Resource, Default)]
-struct AppliedRate(Option<f64>);
+pub(crate) struct AppliedRate(Option<f64>);
 
-fn follow_hz(settings: Res<TickSettings>, mut applied: ResMut<AppliedRate>, mut fixed: ResMut<Time<Fixed>>) {
+pub(crate) fn follow_hz(
+    settings: Res<TickSettings>,
+    mut applied: ResMut<AppliedRate>,
+    mut fixed: ResMut<Time<Fixed>>,
+) {
     if std::mem::replace(&mut applied.0, settings.hz()) != settings.hz()
         && let Some(hz) = settings.hz()
     {

@@ -22,6 +22,7 @@ pub mod diagnostics;
 pub mod dim2;
 #[cfg(feature = "dim3")]
 pub mod dim3;
+mod propagation;
 mod settings;
 
 pub use settings::{BodyTickSettings, TickSettings};

@@ -30,13 +30,12 @@ pub(super) fn reset_removed_settings(
     mut removed: RemovedComponents<BodyTickSettings>,
     bodies: Query<Body, Without<BodyTickSettings>>,
     mut tickers: Query<&mut PhysicsTicker>,
-) -> Result {
+) {
     for (handle, link) in removed.read().filter_map(|entity| bodies.get(entity).ok()) {
         if let Ok(mut ticker) = tickers.get_mut(link.0) {
-            ticker.set_body_settings(handle.0, BodySettings::default())?;
+            ticker.set_body_settings(handle.0, BodySettings::default()).expect("the defaults are in range");
         }
     }
-    Ok(())
 }
 
 /// As under bevy_rapier's step, the game enables such an entity again by removing the component.

@@ -6,14 +6,13 @@ use bevy::app::RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel};
 use bevy::ecs::system::{ScheduleSystem, SystemParamItem};
 use bevy::prelude::*;
-use bevy::time::TimeSystems;
-use bevy::transform::systems::{mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms};
 
 use super::bevy_rapier::prelude::*;
 use super::characters::{self, PendingMove};
 use super::interpolation::{self, Interpolation};
 use super::{PhysicsTicker, TickEvent, bodies, context, tick, timestep};
-use crate::clock::{ClockPlugin, SetRate};
+use crate::clock::{self, ClockPlugin, SetRate};
+use crate::propagation;
 
 /// Runs a game's `RapierPhysicsPlugin` on tickwright's tick. Add it in that plugin's place.
 ///
@@ -61,7 +60,7 @@ where
             rapier.in_schedule(self.schedule).with_default_system_setup(true).with_physics_sets_systems(kept),
         );
         if !app.is_plugin_added::<ClockPlugin>() {
-            app.add_plugins(ClockPlugin);
+            app.add_plugins(ClockPlugin).add_systems(FixedFirst, propagation::propagate);
         }
         app.register_required_components::<RapierContextSimulation, PhysicsTicker>()
             .register_required_components::<RigidBody, Interpolation>()
@@ -69,7 +68,7 @@ where
             .register_required_components::<KinematicCharacterController, PendingMove>()
             .init_resource::<timestep::AppliedDt>();
 
-        app.add_systems(First, timestep::follow_dt.in_set(SetRate).before(TimeSystems))
+        app.add_systems(First, timestep::follow_dt.pipe(clock::follow_hz).in_set(SetRate))
             .add_systems(
                 RunFixedMainLoop,
                 (
@@ -81,46 +80,39 @@ where
                         .before(AfterFixedMainLoop),
                 ),
             )
-            // The game's systems see the simulated `GlobalTransform` in every tick, however many a frame has.
-            .add_systems(FixedFirst, propagate_transforms())
             .add_systems(self.schedule, tick_systems::<Hooks>())
-            .add_systems(FixedLast, timestep::follow_dt.in_set(SetRate))
             // Bevy forgets a removal after two frames, which may have had no tick.
             .add_systems(PostUpdate, bodies::reset_removed_settings);
     }
 }
 
-fn propagate_transforms() -> ScheduleConfigs<ScheduleSystem> {
-    (mark_dirty_trees, propagate_parent_transforms, sync_simple_transforms).chain()
-}
-
+/// Small systems are piped into one, since each that the executor runs costs a few microseconds.
 fn tick_systems<Hooks>() -> ScheduleConfigs<ScheduleSystem>
 where
     Hooks: 'static + BevyPhysicsHooks,
     for<'w, 's> SystemParamItem<'w, 's, Hooks>: BevyPhysicsHooks,
 {
     use super::bevy_rapier::plugin::systems::{update_character_controls, writeback_rigid_bodies};
+    let before_controllers = context::prepare.pipe(interpolation::begin_tick).pipe(characters::hand_over);
+    let before_step = bodies::reset_removed_settings.pipe(bodies::apply_settings);
+    #[cfg(feature = "recording")]
+    let before_step = before_step.pipe(bodies::record_names);
+    let after_step = bodies::disable_quarantined
+        .pipe(bodies::drop_stale_mass_messages)
+        // A tick that changes the rate changes it for the next tick, wherever the frame ends.
+        .pipe(timestep::follow_dt)
+        .pipe(clock::follow_hz);
     (
-        (context::prepare, interpolation::begin_tick, characters::hand_over)
-            .in_set(PhysicsSet::SyncBackend)
-            .before(update_character_controls),
-        // bevy_rapier's own propagation skips a hierarchy that is not marked, and would see its moves a frame late.
-        mark_dirty_trees
+        before_controllers.in_set(PhysicsSet::SyncBackend).before(update_character_controls),
+        // bevy_rapier propagates transforms without marking, and would see a hierarchy's move a frame late.
+        propagation::mark_moved_trees
+            .map(drop)
             .in_set(PhysicsSet::SyncBackend)
             .after(update_character_controls)
             .before(RapierTransformPropagateSet),
-        (
-            bodies::reset_removed_settings,
-            bodies::apply_settings,
-            #[cfg(feature = "recording")]
-            bodies::record_names,
-            tick::tick::<Hooks>,
-            bodies::disable_quarantined,
-            bodies::drop_stale_mass_messages,
-        )
-            .chain()
-            .in_set(PhysicsSet::StepSimulation),
-        (interpolation::end_tick, bodies::disable_ended)
+        (before_step, tick::tick::<Hooks>, after_step).chain().in_set(PhysicsSet::StepSimulation),
+        interpolation::end_tick
+            .pipe(bodies::disable_ended)
             .in_set(PhysicsSet::Writeback)
             .after(writeback_rigid_bodies),
     )

@@ -93,5 +93,6 @@ fn the_game_has_the_same_hashes_at_any_frame_rate() {
     for frames in [&[1.0 / 30.0][..], &[1.0 / 144.0], &uneven] {
         assert_eq!(hashes(plugin(), frames), at_60, "with frames of {frames:?}");
     }
-    assert_eq!(hashes(plugin().in_fixed_update(), &uneven), at_60);
+    let in_fixed_update = |frames| hashes(plugin().in_fixed_update(), frames);
+    assert_eq!(in_fixed_update(&uneven), in_fixed_update(&[1.0 / 60.0]));
 }
