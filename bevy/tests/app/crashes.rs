@@ -36,6 +36,37 @@ fn a_calm_scene_moves_as_under_the_stock_plugin() {
 }
 
 #[test]
+fn a_vehicle_tows_a_trailer_as_far_at_any_frame_rate_as_under_the_stock_plugin() {
+    let [stock, slow, fast] =
+        [(stock(64.0), 128), (ticked(32.0), 64), (ticked(128.0), 256)].map(|(mut app, frames)| {
+            app.spawn(floor());
+            let vehicle = |x: f32, engine_force: f32| {
+                let tuning = WheelTuning { suspension_stiffness: 60.0, ..default() };
+                let wheels =
+                    [(1.0, 0.8), (1.0, -0.8), (-1.0, 0.8), (-1.0, -0.8)].map(|(x, z)| VehicleWheel {
+                        engine_force,
+                        ..VehicleWheel::new(Vec3::new(x, -0.2, z), Vec3::NEG_Y, Vec3::Z, 0.3, 0.3, tuning)
+                    });
+                let chassis = (
+                    RigidBody::Dynamic,
+                    Collider::cuboid(1.5, 0.3, 0.8),
+                    ColliderMassProperties::Mass(500.0),
+                );
+                (chassis, Transform::from_xyz(x, 0.76, 0.0), RayCastVehicleController::new(wheels.into()))
+            };
+            let car = app.spawn(vehicle(0.0, 600.0));
+            let hitch =
+                SphericalJointBuilder::new().local_anchor1(Vec3::X * -2.0).local_anchor2(Vec3::X * 2.0);
+            let trailer = app.spawn((vehicle(-4.0, 0.0), ImpulseJoint::new(car, hitch)));
+            app.frames(frames);
+            simulated(&app, trailer)
+        });
+    assert!(stock.x > -1.0, "{stock}");
+    assert_eq!(slow, fast);
+    assert_near(fast.distance(stock), 0.0, 0.02);
+}
+
+#[test]
 fn the_settings_change_during_play() {
     let mut app = ticked(64.0);
     app.frames(3);

@@ -32,7 +32,7 @@ fn play(
     walker.translation = Some(Vec3::new(0.05, -0.02, 0.0));
     let (Chaser(target), place, mut push) = chaser.into_inner();
     push.impulse = (places.get(*target).unwrap().translation() - place.translation()) * 0.01;
-    if tick % 9 == 0 {
+    if tick.is_multiple_of(9) {
         commands.spawn((flying(Vec3::new(-12.0, 2.0, 0.1), Vec3::new(90.0, -9.0, 0.0)), Shell));
     }
     for event in events.read().filter(|event| event.kind == EventKind::ContactBegan) {
