@@ -46,7 +46,6 @@ pub(super) fn hand_over(
             pending.seconds -= seconds;
             *controller.translation.get_or_insert_default() += share;
         }
-        pending.leftover = None;
     }
 }
 
