@@ -70,5 +70,9 @@ export async function numberIn(page: Page, id: string): Promise<number> {
 }
 
 export async function reaches(page: Page, id: string, least: number): Promise<void> {
-  await page.waitForFunction(`Number(document.getElementById("${id}").textContent) >= ${least}`);
+  await page
+    .waitForFunction(`Number(document.getElementById("${id}").textContent) >= ${least}`)
+    .catch(async (cause: unknown) => {
+      throw new Error(`#${id} did not reach ${least} in: ${await page.innerText("body")}`, { cause });
+    });
 }

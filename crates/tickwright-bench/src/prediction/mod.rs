@@ -10,6 +10,7 @@ mod example {
     pub mod level;
     pub mod rules;
     pub mod server;
+    mod traffic;
 }
 
 pub fn print(rounds: u32) {

@@ -44,6 +44,12 @@ pub fn lane(car: usize) -> (Vector, Vector) {
     }
 }
 
+/// The axis and angle of a vehicle that faces down a lane.
+pub fn heading(way: Vector) -> Vector {
+    let quarter_turns = if way.x < 0.0 { 2.0 } else { -way.z };
+    Vector::Y * quarter_turns * std::f32::consts::FRAC_PI_2
+}
+
 /// From 0 to 1. It is simple enough for the browser's copy of this level to have the same.
 fn scatter(i: usize) -> f32 {
     (i * i * 37 % 1009) as f32 / 1009.0
@@ -114,9 +120,7 @@ impl Level {
         let points: Vec<_> =
             side.iter().flat_map(|&[x, y]| [0.85, -0.85].map(|z| Vector::new(x, y, z))).collect();
         let hull = ColliderBuilder::convex_hull(&points).expect("the points are not flat");
-        let quarter_turns = if way.x < 0.0 { 2.0 } else { -way.z };
-        let body =
-            RigidBodyBuilder::dynamic().rotation(Vector::Y * quarter_turns * std::f32::consts::FRAC_PI_2);
+        let body = RigidBodyBuilder::dynamic().rotation(heading(way));
         let body = self.world.insert(body.translation(place).linvel(way * SPEED), hull.mass(mass)).0;
 
         let mut tuning = WheelTuning::default();

@@ -10,6 +10,7 @@ mod level;
 mod link;
 mod rules;
 mod server;
+mod traffic;
 
 use std::net::SocketAddr;
 use std::process::Command;

@@ -4,8 +4,9 @@ use tickwright::Error;
 use tickwright::dim3::rapier::prelude::*;
 use tickwright::dim3::{Connection, PoseHistory, Replica};
 
-use super::level::{self, CARS, Level, PEOPLE, trailer_of};
+use super::level::{self, CARS, Level, trailer_of};
 use super::rules::{Input, Rules, driver};
+use super::traffic;
 
 pub struct Seat {
     pub car: usize,
@@ -51,10 +52,8 @@ impl Server {
                 seat.last_shot = view.tick();
             }
         }
-        for (id, &person) in PEOPLE.zip(&bodies[PEOPLE]) {
-            let (body, way) = (&mut world.bodies[person], if id % 5 < 2 { Vector::Z } else { Vector::X });
-            body.set_next_kinematic_translation(body.translation() + way * 1.4 / 60.0);
-        }
+        traffic::walk(&mut world.bodies, bodies, tick);
+        traffic::bring_back(&mut world.bodies, bodies);
         rules.play(&mut ticker.next_tick(world));
     }
 
@@ -74,4 +73,17 @@ impl Server {
         };
         self.seats.iter_mut().filter(|_| ticker.ticks().is_multiple_of(3)).map(packet).collect()
     }
+}
+
+#[test]
+fn the_traffic_stays_in_town() {
+    let mut server = Server::new();
+    for _ in 0..2400 {
+        server.tick().unwrap();
+    }
+    let places: Vec<_> =
+        server.level.bodies[CARS].iter().map(|&car| server.level.world.bodies[car].translation()).collect();
+    assert!(places.iter().all(|place| place.y > 0.0));
+    let in_town = places.iter().filter(|place| place.distance(Vector::new(110.0, 0.0, 110.0)) < 200.0);
+    assert!(in_town.count() > CARS.len() / 2);
 }

@@ -3,8 +3,9 @@
 import RAPIER from "@dimforge/rapier3d-compat";
 import { Ticker } from "tickwright/3d";
 import { Connection, PoseHistory } from "tickwright/net";
-import { CARS, loadLevel, PEOPLE_END, trailerOf, VEHICLES } from "./level.js";
+import { CARS, loadLevel, PEOPLE_END, trailerOf } from "./level.js";
 import { driver, type Input, readInput, Rules } from "./rules.js";
+import { bringBack, walk } from "./traffic.js";
 
 export interface Seat {
   readonly car: number;
@@ -39,11 +40,8 @@ export class City {
       if (input) state.set(input.controls, seat.car * 2);
       if (input?.shot && input.shot.view.join() !== seat.lastShot) this.#shoot(seat, input.shot);
     }
-    for (let id = VEHICLES; id < PEOPLE_END; id++) {
-      const place = bodies[id].translation();
-      place[id % 5 < 2 ? "z" : "x"] += 1.4 * world.timestep;
-      bodies[id].setNextKinematicTranslation(place);
-    }
+    walk(this.level, tick);
+    bringBack(this.level);
     this.#rules.play(world.timestep);
   }
 

@@ -28,6 +28,13 @@ export function lane(car: number): { x: number; z: number; wayX: number; wayZ: n
     : { x: (road - AVENUES) * BLOCK.x + 31 + side * LANE, z: 9, wayX: 0, wayZ: side };
 }
 
+/** Of a vehicle that faces down the lane of `car`. */
+export function heading(car: number): RAPIER.Rotation {
+  const { wayX, wayZ } = lane(car);
+  const half = Math.atan2(-wayZ, wayX) / 2;
+  return { x: 0, y: Math.sin(half), z: 0, w: Math.cos(half) };
+}
+
 const scatter = (i: number) => ((i * i * 37) % 1009) / 1009;
 
 function pavement(i: number, out: number, height: number): [number, number, number] {
@@ -96,13 +103,7 @@ function addVehicle(
   const points = side.flatMap((x, at) => (at % 2 ? [] : [x, side[at + 1], 0.85, x, side[at + 1], -0.85]));
   const [hull, { wayX, wayZ }] = [RAPIER.ColliderDesc.convexHull(Float32Array.from(points)), lane(car)];
   if (!hull) throw new Error("the hull is flat");
-  const half = Math.atan2(-wayZ, wayX) / 2;
-  const desc = RAPIER.RigidBodyDesc.dynamic().setRotation({
-    x: 0,
-    y: Math.sin(half),
-    z: 0,
-    w: Math.cos(half),
-  });
+  const desc = RAPIER.RigidBodyDesc.dynamic().setRotation(heading(car));
   const body = world.createRigidBody(
     desc.setTranslation(x, 0.85, z).setLinvel(wayX * SPEED, 0, wayZ * SPEED),
   );

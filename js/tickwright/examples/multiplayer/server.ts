@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import RAPIER from "@dimforge/rapier3d-compat";
 import { init } from "tickwright/3d";
 import { initNet } from "tickwright/net";
-import { createServer } from "vite";
+import { build, preview } from "vite";
 import { type WebSocket, WebSocketServer } from "ws";
 import { City } from "./city.js";
 
@@ -44,10 +44,11 @@ setInterval(() => {
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 const port = Number(process.argv.at(2) ?? 5174);
-const pages = await createServer({ root, logLevel: "warn", server: { host: "127.0.0.1", port } });
+// The page is built first. Compiling it on request, between the ticks of a game, would keep a late joiner waiting.
+await build({ root, logLevel: "error" });
+const pages = await preview({ root, logLevel: "warn", preview: { host: "127.0.0.1", port } });
 const sockets = new WebSocketServer({ noServer: true, maxPayload: 2048 });
-pages.httpServer?.on("upgrade", (...[request, socket, head]: Parameters<typeof sockets.handleUpgrade>) => {
+pages.httpServer.on("upgrade", (...[request, socket, head]: Parameters<typeof sockets.handleUpgrade>) => {
   if (request.url === "/city") sockets.handleUpgrade(request, socket, head, welcome);
 });
-await pages.listen();
 console.log(`Open ${pages.resolvedUrls?.local[0]}`);
