@@ -33,14 +33,14 @@ function welcome(socket: WebSocket): void {
   });
 }
 
+// One tick at a time, so that the sockets are served between any two, even by a server that can't keep up.
 let due = performance.now();
 setInterval(() => {
+  if (due > performance.now()) return;
   // The city waits for its first player, and does not catch up on more than a tenth of a second.
-  for (due = Math.max(due, performance.now() - 100); due <= performance.now(); due += 1000 / 60) {
-    if (city.seats.size > 0) city.tick();
-    if (due < performance.now() - 200) break;
-  }
-}, 2);
+  due = Math.max(due, performance.now() - 100) + 1000 / 60;
+  if (city.seats.size > 0) city.tick();
+}, 1);
 
 const root = fileURLToPath(new URL(".", import.meta.url));
 const port = Number(process.argv.at(2) ?? 5174);
