@@ -61,7 +61,12 @@ fn split(whole: &SweptShape, other: &SweptShape, time: f32, margin: f32, visit: 
             whole.pose * Pose::from_rotation(Rotation::from_rotation_arc(Vector::Y, half_space.normal));
         let mut solid = Aabb::new(Vector::MIN, Vector::MAX);
         solid.maxs.y = 0.0;
-        trim(solid, &frame, reach(whole, &frame, other, time, margin), other, &mut emit);
+        // It is endless, so a turn moves its far parts without bound. Only the part that `other` can get to counts.
+        let travel =
+            (other.motion.velocity - whole.motion.velocity).length() * time + other.max_deviation(time);
+        let arm = whole.motion.pivot.distance(other.centre()) + other.extent.radius + travel + margin;
+        let near = SweptShape { arm: whole.arm.min(arm), ..*whole };
+        trim(solid, &frame, reach(&near, &frame, other, time, margin), other, &mut emit);
     } else {
         parts(whole, &reach(whole, &whole.pose, other, time, margin), &mut emit);
     }

@@ -328,6 +328,41 @@ fn a_box_slides_along_a_beam_that_is_narrower_than_it_and_onto_a_lift() {
     assert!(ride.speed > 1.98 && ride.highest < 0.002, "{ride:?}");
 }
 
+#[test]
+fn a_floor_that_tilts_takes_no_more_steps_and_is_as_solid_as_a_slab_that_does() {
+    let land = |floor: &Floor, mover: &Mover| {
+        let (mut world, mut ticker) = (PhysicsWorld::default(), Ticker::default());
+        let pivot = MassProperties::new(Vector::ZERO, 1.0, Default::default());
+        let table = RigidBodyBuilder::kinematic_velocity_based().angvel(about_z(-0.2));
+        let table = world.insert_body(table.additional_mass_properties(pivot));
+        for (pose, shape) in floor {
+            world.insert_collider(
+                ColliderBuilder::new(shape.clone()).position(*pose).density(0.0),
+                Some(table),
+            );
+        }
+        let body = launch(&mut world, Pose::from_translation(v(1.0, 1.0)), mover, 1.0);
+        world.bodies[body].set_linvel(v(1.0, -40.0), true);
+        let (mut steps, mut lowest) = (0, f32::MAX);
+        for _ in 0..90 {
+            steps += ticker.tick(&mut world).steps();
+            let place =
+                world.bodies[table].position().inverse_transform_point(world.bodies[body].translation());
+            lowest = lowest.min(place.y);
+        }
+        (steps, lowest)
+    };
+    let half_space = ("half-space", vec![(Pose::IDENTITY, SharedShape::halfspace(Vector::Y))]);
+    for mover in ["ball", "crate"].map(named) {
+        let (on_a_slab, _) = land(&slab(), &mover);
+        for (name, floor) in floors(1.0).into_iter().chain([half_space.clone()]) {
+            let (steps, lowest) = land(&floor, &mover);
+            assert!(steps <= on_a_slab + 2, "{} on {name}: {steps} steps, against {on_a_slab}", mover.name);
+            assert!(lowest > mover.height - SOLID, "{} on {name}: {lowest}", mover.name);
+        }
+    }
+}
+
 struct OneWay;
 
 impl PhysicsHooks for OneWay {
