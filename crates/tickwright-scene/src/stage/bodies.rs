@@ -3,7 +3,8 @@ use tickwright::BodySettings;
 use super::colliders::Colliders;
 use super::rapier::math::AngVector;
 use super::rapier::prelude::{
-    Collider, LockedAxes, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, Vector,
+    Collider, LockedAxes, MassProperties, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodyType, Vector,
 };
 use super::{mass, pose, space};
 use crate::{Axis, Body, BodyKind, Error};
@@ -45,6 +46,10 @@ impl Template {
         // ways adds the body's mass to an exact zero.
         match &mut colliders[..] {
             [only] => only.set_mass_properties(mass.transform_by(&only.position().inverse())),
+            // Rapier weighs centres by mass, so with none a kinematic body would turn about one of its parts.
+            _ if matches!(body.kind, BodyKind::Kinematic | BodyKind::Driven) => {
+                builder = builder.additional_mass_properties(MassProperties { inv_mass: 1.0, ..mass });
+            }
             _ => builder = builder.additional_mass_properties(mass),
         }
         Ok(Self {

@@ -69,9 +69,18 @@ fn an_infinite_moment_holds_whatever_the_parts() {
 }
 
 #[test]
-fn a_kinematic_body_turns_about_its_origin() {
-    let door = "{ name = 'door', kind = 'kinematic', spin = [0, 2, 0], part = [{ box = [1, 2, 0.1], position = [0.5, 0, 0] }] }";
-    assert_near(&position(&after(&scene(&format!("body = [{door}]")), 40), "door"), &[0.0; 3], 1e-4);
+fn a_kinematic_body_turns_about_its_origin_or_its_given_centre_whatever_the_parts() {
+    let (post, panel) = ("{ box = [0.1, 2, 0.1] }", "{ box = [1, 2, 0.1], position = [0.5, 0, 0] }");
+    let handle = "{ ball = 0.05, position = [0.9, 0, 0.1], rotation = [0, 1, 0, 1] }";
+    for parts in [vec![], vec![panel], vec![post, panel], vec![panel, post], vec![post, panel, handle]] {
+        // It makes half a turn.
+        for (centre, end) in [("", 0.0), ("center_of_mass = [1, 0, 0]", 2.0)] {
+            let parts = parts.join(", ");
+            let door = format!("name = 'door'\nkind = 'kinematic'\nspin = [0, 3.1416, 0]\npart = [{parts}]");
+            let scene = scene(&format!("[[body]]\n{door}\n{centre}"));
+            assert_near(&position(&after(&scene, 60), "door"), &[end, 0.0, 0.0], 1e-3);
+        }
+    }
 }
 
 #[test]
