@@ -69,6 +69,12 @@ fn an_infinite_moment_holds_whatever_the_parts() {
 }
 
 #[test]
+fn a_kinematic_body_turns_about_its_origin() {
+    let door = "{ name = 'door', kind = 'kinematic', spin = [0, 2, 0], part = [{ box = [1, 2, 0.1], position = [0.5, 0, 0] }] }";
+    assert_near(&position(&after(&scene(&format!("body = [{door}]")), 40), "door"), &[0.0; 3], 1e-4);
+}
+
+#[test]
 fn a_kinematic_body_turns_about_its_origin_or_its_given_centre_whatever_the_parts() {
     let (post, panel) = ("{ box = [0.1, 2, 0.1] }", "{ box = [1, 2, 0.1], position = [0.5, 0, 0] }");
     let handle = "{ ball = 0.05, position = [0.9, 0, 0.1], rotation = [0, 1, 0, 1] }";
